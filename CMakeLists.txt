@@ -19,7 +19,7 @@ find_package(spdlog REQUIRED)
 find_package(SQLite3 3.35 REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
-pkg_check_modules(pq REQUIRED IMPORTED_TARGET libpq>=14)
+pkg_check_modules(pq REQUIRED libpq>=14)
 
 # Lowest first: a layer may use only those that precede it.
 foreach(layer

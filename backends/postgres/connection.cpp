@@ -1,8 +1,9 @@
 #include "postgres/connection.hpp"
 
-#include <libpq-fe.h>
 #include <openssl/ssl.h>
 #include <poll.h>
+
+#include "postgres/libpq.hpp"
 
 namespace freshet::postgres {
 namespace {
@@ -17,16 +18,16 @@ std::string first_line(std::string_view message) {
 }
 
 [[noreturn]] void throw_failure(const PGresult* result) {
-  const std::string message = first_line(PQresultErrorMessage(result));
+  const std::string message = first_line(pq().resultErrorMessage(result));
   // FATAL and PANIC end the connection, and libpq's own complaints have no severity.
-  const char* severity = PQresultErrorField(result, PG_DIAG_SEVERITY_NONLOCALIZED);
+  const char* severity = pq().resultErrorField(result, PG_DIAG_SEVERITY_NONLOCALIZED);
   if (severity != nullptr && std::string_view(severity) == "ERROR") throw storage::Error(message);
   throw Disconnected(message);
 }
 
 // libpq may take only part of a TLS record. The rest has then left the socket, so poll() misses it.
 bool has_decrypted_input(PGconn* connection) {
-  const auto* tls = static_cast<const SSL*>(PQsslStruct(connection, "OpenSSL"));
+  const auto* tls = static_cast<const SSL*>(pq().sslStruct(connection, "OpenSSL"));
   return tls != nullptr && SSL_pending(tls) > 0;
 }
 
@@ -39,60 +40,45 @@ bool is_long(const Call& call) {
 
 }  // namespace
 
-int Result::row_count() const { return PQntuples(handle()); }
+int Result::row_count() const { return pq().ntuples(handle()); }
 
 std::optional<std::string_view> Result::field(int row, int column) const {
-  if (PQgetisnull(handle(), row, column) != 0) return std::nullopt;
-  return std::string_view(PQgetvalue(handle(), row, column), PQgetlength(handle(), row, column));
+  if (pq().getisnull(handle(), row, column) != 0) return std::nullopt;
+  return std::string_view(pq().getvalue(handle(), row, column),
+                          pq().getlength(handle(), row, column));
 }
 
-void Result::Clear::operator()(pg_result* result) const { PQclear(result); }
+void Result::Clear::operator()(pg_result* result) const { pq().clear(result); }
 
-Connection::Connection(const std::string& conninfo) : handle_(PQconnectdb(conninfo.c_str())) {
-  if (PQstatus(handle_.get()) != CONNECTION_OK) {
-    throw storage::Error(first_line(PQerrorMessage(handle_.get())));
+Connection::Connection(const std::string& conninfo) : handle_(pq().connectdb(conninfo.c_str())) {
+  if (pq().status(handle_.get()) != CONNECTION_OK) {
+    throw storage::Error(first_line(pq().errorMessage(handle_.get())));
   }
   // libpq would print notices, out of the log's format.
-  PQsetNoticeProcessor(handle_.get(), [](void*, const char*) {}, nullptr);
-  check(PQsetnonblocking(handle_.get(), 1) == 0);
+  pq().setNoticeProcessor(handle_.get(), [](void*, const char*) {}, nullptr);
+  check(pq().setnonblocking(handle_.get(), 1) == 0);
 }
 
 Result Connection::run(std::span<const Call> calls, Patience patience) {
   const Deadline deadline = steady_clock::now() + patience;
-  check(PQenterPipelineMode(handle_.get()) == 1);
-  int syncs = 0;
-  const auto sync = [&] {
-    check(PQpipelineSync(handle_.get()) == 1);
-    ++syncs;
-  };
-  bool after_sync = true;
-  for (const Call& call : calls) {
-    if (prepare(call)) after_sync = false;
-    // Only a sync starts the server's idle timer. Without one, a client that froze while it sent a
-    // long call would keep its locks.
-    if (!after_sync && is_long(call)) sync();
-    enqueue(call);
-    after_sync = false;
-  }
-  sync();
-
+  check(pq().enterPipelineMode(handle_.get()) == 1);
   Result last;
-  while (syncs > 0) {
+  for (int syncs = send(calls); syncs > 0;) {
     Result result = next_result(deadline);
     if (result.handle() == nullptr) continue;  // One follows each statement's result.
-    if (PQresultStatus(result.handle()) == PGRES_PIPELINE_SYNC) {
+    if (pq().resultStatus(result.handle()) == PGRES_PIPELINE_SYNC) {
       --syncs;
     } else {
       last = std::move(result);
     }
   }
-  check(PQexitPipelineMode(handle_.get()) == 1);
+  check(pq().exitPipelineMode(handle_.get()) == 1);
   return last;
 }
 
 Result Connection::run(const std::string& script, Patience patience) {
   const Deadline deadline = steady_clock::now() + patience;
-  check(PQsendQuery(handle_.get(), script.c_str()) == 1);
+  check(pq().sendQuery(handle_.get(), script.c_str()) == 1);
   Result last;
   for (Result result = next_result(deadline); result.handle() != nullptr;
        result = next_result(deadline)) {
@@ -115,18 +101,18 @@ std::vector<std::string> Connection::first_column(const std::string& query) {
 
 std::string Connection::quote(std::string_view text) {
   const std::unique_ptr<char, decltype(&PQfreemem)> literal(
-      PQescapeLiteral(handle_.get(), text.data(), text.size()), PQfreemem);
+      pq().escapeLiteral(handle_.get(), text.data(), text.size()), pq().freemem);
   check(literal != nullptr);
   return literal.get();
 }
 
 void Connection::check(bool succeeded) const {
-  if (!succeeded) throw Disconnected(first_line(PQerrorMessage(handle_.get())));
+  if (!succeeded) throw Disconnected(first_line(pq().errorMessage(handle_.get())));
 }
 
 bool Connection::prepare(const Call& call) {
   if (!prepared_.insert(call.name).second) return false;
-  check(PQsendPrepare(handle_.get(), call.name.c_str(), call.sql().c_str(), 0, nullptr) == 1);
+  check(pq().sendPrepare(handle_.get(), call.name.c_str(), call.sql().c_str(), 0, nullptr) == 1);
   return true;
 }
 
@@ -138,37 +124,54 @@ void Connection::enqueue(const Call& call) {
     lengths.push_back(static_cast<int>(argument.size()));
   }
   const std::vector<int> formats(values.size(), binary_format);
-  check(PQsendQueryPrepared(handle_.get(), call.name.c_str(), static_cast<int>(values.size()),
-                            values.data(), lengths.data(), formats.data(), binary_format) == 1);
+  check(pq().sendQueryPrepared(handle_.get(), call.name.c_str(), static_cast<int>(values.size()),
+                               values.data(), lengths.data(), formats.data(), binary_format) == 1);
+}
+
+int Connection::send(std::span<const Call> calls) {
+  int syncs = 0;
+  const auto sync = [&] {
+    check(pq().pipelineSync(handle_.get()) == 1);
+    ++syncs;
+  };
+  for (const Call& call : calls) {
+    const bool follows_another = prepare(call) || &call != &calls.front();
+    // Only a sync starts the server's idle timer. Without one, a client that froze while it sent a
+    // long call would keep its locks.
+    if (follows_another && is_long(call)) sync();
+    enqueue(call);
+  }
+  sync();
+  return syncs;
 }
 
 void Connection::wait_for_result(Deadline deadline) {
-  while (PQisBusy(handle_.get()) != 0) {
-    const int unsent = PQflush(handle_.get());
+  while (pq().isBusy(handle_.get()) != 0) {
+    const int unsent = pq().flush(handle_.get());
     check(unsent >= 0);
     // Flushing reads what has arrived, too.
-    if (PQisBusy(handle_.get()) == 0) break;
+    if (pq().isBusy(handle_.get()) == 0) break;
 
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - steady_clock::now());
     if (left.count() <= 0) throw Disconnected("the server did not answer in time");
-    pollfd socket{.fd = PQsocket(handle_.get()), .events = POLLIN};
+    pollfd socket{.fd = pq().socket(handle_.get()), .events = POLLIN};
     if (unsent != 0) socket.events |= POLLOUT;
     if (!has_decrypted_input(handle_.get())) ::poll(&socket, 1, static_cast<int>(left.count()));
-    check(PQconsumeInput(handle_.get()) == 1);
+    check(pq().consumeInput(handle_.get()) == 1);
   }
 }
 
 Result Connection::next_result(Deadline deadline) {
   wait_for_result(deadline);
-  Result result(PQgetResult(handle_.get()));
+  Result result(pq().getResult(handle_.get()));
   if (result.handle() == nullptr) {
-    check(PQstatus(handle_.get()) == CONNECTION_OK);
-  } else if (PQresultStatus(result.handle()) == PGRES_FATAL_ERROR) {
+    check(pq().status(handle_.get()) == CONNECTION_OK);
+  } else if (pq().resultStatus(result.handle()) == PGRES_FATAL_ERROR) {
     throw_failure(result.handle());
   }
   return result;
 }
 
-void Connection::Finish::operator()(pg_conn* connection) const { PQfinish(connection); }
+void Connection::Finish::operator()(pg_conn* connection) const { pq().finish(connection); }
 
 }  // namespace freshet::postgres

@@ -76,6 +76,8 @@ class Connection final : public storage::MigrationTarget {
   // Returns false if that was done before.
   bool prepare(const Call&);
   void enqueue(const Call&);
+  // Returns how many syncs the server will answer.
+  int send(std::span<const Call>);
   void wait_for_result(Deadline);
   Result next_result(Deadline);
 

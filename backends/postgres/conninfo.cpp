@@ -3,8 +3,8 @@
 #include <memory>
 
 #include <fmt/core.h>
-#include <libpq-fe.h>
 
+#include "postgres/libpq.hpp"
 #include "storage/errors.hpp"
 
 namespace freshet::postgres {
@@ -41,7 +41,7 @@ storage::Error malformed() {
 
 std::string conninfo_for(const std::string& url) {
   const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> options(
-      PQconninfoParse(url.c_str(), nullptr), PQconninfoFree);
+      pq().conninfoParse(url.c_str(), nullptr), pq().conninfoFree);
   if (!options) throw malformed();
   std::string conninfo(defaults);
   for (const PQconninfoOption* option = options.get(); option->keyword != nullptr; ++option) {
