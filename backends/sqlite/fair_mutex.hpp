@@ -16,6 +16,13 @@ class FairMutex {
     turn_.wait(guard, [&] { return serving_ == ticket; });
   }
 
+  bool try_lock() {
+    const std::lock_guard guard(mutex_);
+    const bool is_free = serving_ == next_ticket_;
+    if (is_free) ++next_ticket_;
+    return is_free;
+  }
+
   void unlock() {
     {
       const std::lock_guard guard(mutex_);

@@ -11,12 +11,10 @@ storage::Snapshot Readers::read(const storage::Read& request) {
   Session& session = reader->session;
   try {
     const std::uint64_t epoch = epoch_;
-    const auto now = std::chrono::steady_clock::now();
-    if (reader->epoch != epoch || now - reader->began > std::chrono::milliseconds(1)) session.end();
+    if (reader->epoch != epoch) session.end();
     if (!session.connection().in_transaction()) {
       session.begin_reading();
       reader->epoch = epoch;
-      reader->began = now;
     }
 
     storage::Snapshot snapshot = session.read(request);

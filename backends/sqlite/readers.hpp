@@ -9,9 +9,8 @@ namespace freshet::sqlite {
 
 // The connections that read a file while its one writer writes, as the write-ahead log allows.
 //
-// Starting a read transaction takes file locks, which cost more than the read of an item. Only this
-// process writes, so a reader keeps its transaction until a commit begins. It renews it each
-// millisecond all the same, to notice what an operator does to the file.
+// Starting a read transaction takes file locks, which cost more than the read of an item. So a
+// reader keeps its transaction until it has notice of a commit.
 class Readers {
  public:
   explicit Readers(std::string path) : path_(std::move(path)) {}
@@ -37,7 +36,6 @@ class Readers {
     Session session;
     // When its open transaction began.
     std::uint64_t epoch = 0;
-    std::chrono::steady_clock::time_point began;
   };
 
   std::string path_;

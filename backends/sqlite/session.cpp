@@ -1,5 +1,7 @@
 #include "sqlite/session.hpp"
 
+#include <utility>
+
 #include <fmt/core.h>
 
 namespace freshet::sqlite {
@@ -34,12 +36,8 @@ void Session::run(Statement& cached, std::string_view sql) {
 }
 
 std::optional<Bytes> Session::get(const storage::RowKey& row) {
-  if (last_head_ && last_head_->row == row) return last_head_->value;
   auto rows = statement(Verb::Get, row.space).query(row.scope, Blob{row.key});
-  std::optional<Bytes> value =
-      rows.next_row() ? std::optional(Bytes(rows.column(0))) : std::nullopt;
-  if (row.space == storage::Space::Heads) last_head_ = {row, value};
-  return value;
+  return rows.next_row() ? std::optional(Bytes(rows.column(0))) : std::nullopt;
 }
 
 void Session::scan(const storage::Scan& scan, Snapshot& into) {
@@ -63,14 +61,15 @@ Snapshot Session::read(const storage::Read& read) {
   return snapshot;
 }
 
-void Session::begin_reading() {
-  last_head_.reset();
-  run(begin_, "BEGIN");
-}
+void Session::begin_reading() { run(begin_, "BEGIN"); }
 
-void Session::begin_writing() {
-  last_head_.reset();
-  run(begin_immediate_, "BEGIN IMMEDIATE");
+void Session::begin_writing() { run(begin_immediate_, "BEGIN IMMEDIATE"); }
+
+bool Session::others_have_committed() {
+  if (!data_version_) data_version_ = connection_.prepare("PRAGMA data_version");
+  auto rows = data_version_.query();
+  rows.next_row();
+  return std::exchange(last_data_version_, rows.column(0)) != rows.column(0);
 }
 
 void Session::end() noexcept {
@@ -81,7 +80,6 @@ void Session::end() noexcept {
 }
 
 void Session::commit(const storage::Batch& batch) {
-  last_head_.reset();
   for (const auto& [row, value] : batch) {
     if (value) {
       statement(Verb::Put, row.space).execute(row.scope, Blob{row.key}, Blob{*value});

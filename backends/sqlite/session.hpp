@@ -18,6 +18,8 @@ class Session {
   void begin_writing();
   storage::Snapshot read(const storage::Read&);
   void commit(const storage::Batch&);
+  // Since this was last asked.
+  bool others_have_committed();
   // Rolls back, if a transaction is open.
   void end() noexcept;
 
@@ -32,13 +34,12 @@ class Session {
   void scan(const storage::Scan&, storage::Snapshot& into);
 
   Connection connection_;
-  // Nearly every read asks for a head, and mostly for the same one. It is forgotten whenever
-  // a transaction begins or writes.
-  std::optional<storage::Mutation> last_head_;
   Statement begin_;
   Statement begin_immediate_;
   Statement commit_;
   Statement rollback_;
+  Statement data_version_;
+  std::string last_data_version_;
   std::array<std::array<Statement, verb_count>, storage::space_count> statements_;
 };
 

@@ -6,15 +6,17 @@
 #include "sqlite/fair_mutex.hpp"
 #include "sqlite/gathering_vfs.hpp"
 #include "sqlite/readers.hpp"
+#include "sqlite/row_cache.hpp"
 
 namespace freshet::sqlite {
 namespace {
 
+using std::chrono::steady_clock;
 using storage::Read;
 using storage::Snapshot;
 
-// One connection for everything, which is all that a database in memory allows. A read waits for
-// the transaction in progress, which is brief, since nothing is synced.
+// One connection for everything, which is all that a database in memory allows. A read that misses
+// the cache waits for the transaction in progress, which is brief, since nothing is synced.
 class SerialStore : public storage::Store {
  public:
   SerialStore(const std::string& path, const char* vfs, const std::string& pragmas,
@@ -38,19 +40,26 @@ class SerialStore : public storage::Store {
   // SQLite has one writer, so every transaction holds every lock.
   storage::Begun begin(std::span<const std::string>, const Read& read) override {
     auto transaction = std::make_unique<Transaction>(*this);
+    notice_other_programs();
     Snapshot snapshot = transaction->read(read);
     return {std::move(transaction), std::move(snapshot)};
   }
 
   Snapshot read(const Read& read) override {
-    const std::lock_guard lock(mutex_);
-    return writer_.read(read);
+    return cache_.read(read, [&](const Read& rest) {
+      const std::lock_guard lock(mutex_);
+      return writer_.read(rest);
+    });
   }
 
  protected:
-  virtual void commit(Session& writer, const storage::Batch& batch, storage::Sync) {
-    writer.commit(batch);
-  }
+  // These two are called with the mutex held.
+  virtual void notice_other_programs() {}
+  virtual void commit(const storage::Batch& batch, storage::Sync) { writer_.commit(batch); }
+
+  FairMutex mutex_;
+  Session writer_;
+  RowCache cache_{std::size_t{16} << 20};
 
  private:
   class Transaction final : public storage::Transaction {
@@ -62,10 +71,11 @@ class SerialStore : public storage::Store {
       if (lock_) store_.writer_.end();
     }
 
+    // The cache would save nothing: writing a row takes the same walk down its tree.
     Snapshot read(const Read& read) override { return store_.writer_.read(read); }
 
     void commit(const storage::Batch& batch, storage::Sync sync) override {
-      store_.commit(store_.writer_, batch, sync);
+      store_.cache_.commit(batch, [&] { store_.commit(batch, sync); });
       lock_.unlock();
     }
 
@@ -73,9 +83,6 @@ class SerialStore : public storage::Store {
     SerialStore& store_;
     std::unique_lock<FairMutex> lock_;
   };
-
-  FairMutex mutex_;
-  Session writer_;
 };
 
 // A longer log would spare checkpoints some pages, but SQLite searches it in runs of 4,096 frames,
@@ -95,19 +102,34 @@ class FileStore final : private DatabaseFile, public SerialStore {
                     writer_pragmas(sync), migrations),
         sync_(sync) {}
 
-  Snapshot read(const Read& read) override { return readers_.read(read); }
+  Snapshot read(const Read& read) override {
+    // Asking takes file locks, so it is not done for every read. A busy writer asks for itself.
+    if (steady_clock::now() - noticed_at_.load() > std::chrono::milliseconds(1)) {
+      if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) notice_other_programs();
+    }
+    return cache_.read(read, [&](const Read& rest) { return readers_.read(rest); });
+  }
 
  private:
-  void commit(Session& writer, const storage::Batch& batch, storage::Sync sync) override {
+  // Other programs should only read the file, but no cache may hide what one has written.
+  void notice_other_programs() override {
+    noticed_at_ = steady_clock::now();
+    if (!writer_.others_have_committed()) return;
+    const Readers::CommitNotice notice(readers_, false);
+    cache_.clear();
+  }
+
+  void commit(const storage::Batch& batch, storage::Sync sync) override {
     // PRAGMA synchronous cannot change within a transaction, so this sync follows the commit.
     const bool syncs_after = sync_ == storage::Sync::Normal && sync == storage::Sync::Full;
     const Readers::CommitNotice notice(readers_, syncs_after);
-    writer.commit(batch);
-    if (syncs_after) writer.connection().sync_log();
+    writer_.commit(batch);
+    if (syncs_after) writer_.connection().sync_log();
   }
 
   storage::Sync sync_;
   Readers readers_{path()};
+  std::atomic<steady_clock::time_point> noticed_at_;
 };
 
 }  // namespace

@@ -291,3 +291,18 @@ TEST_CASE("no read of a SQLite file ends during a commit that has yet to be sync
     read.get();
   }
 }
+
+TEST_CASE("what another program writes to a SQLite file is not hidden by a cache") {
+  const Database database(fixture::Backend::SqliteFile);
+  const auto store = database.open();
+  store_keys(*store, {"a"}, "old");
+  REQUIRE(get(*store, row("a")) == "old");
+  database.sql("UPDATE items SET value = CAST('new' AS BLOB)");
+
+  SUBCASE("once a transaction has begun") { store->begin(catalog, {}); }
+  SUBCASE("soon, if none does") {
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10);
+    while (get(*store, row("a")) == "old") REQUIRE(std::chrono::steady_clock::now() < deadline);
+  }
+  CHECK(get(*store, row("a")) == "new");
+}
