@@ -91,8 +91,9 @@ class Service::Dispatcher {
   // AWS looks at the JSON, then the target, then the signature. An unknown target's route is open
   // to anyone, which keeps that order.
   void serve(const Endpoint& endpoint, const Reply& reply) {
-    const bool reads = endpoint.is_aws_operation && endpoint.route.runs != Runs::OnIoThread;
-    if (reads && reply.answers_are_backed_up()) throw overloaded();
+    const bool may_answer_much =
+        endpoint.is_aws_operation && endpoint.route.runs != Runs::OnIoThread;
+    if (may_answer_much && reply.answers_are_backed_up()) throw overloaded();
     const JsonDocument body = parse_body(reply.request(), endpoint.is_aws_operation);
     const Namespace caller = gate_.admit(reply.request(), endpoint.access);
     if (endpoint.is_aws_operation) {

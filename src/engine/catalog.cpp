@@ -60,13 +60,18 @@ class NamedTableEdit : public Edit {
   }
 
   NamedTableEdit(Context& context, const TableArn& arn, const TableId& id)
-      : Edit(context, {layout::catalog_lock, id.text()}, {layout::name(arn), layout::table(id)}),
-        locked_(table(id)) {
+      : Edit(context, {layout::catalog_lock, id.text()}, {layout::name(arn), layout::table(id)}) {
+    // That spares parsing the stored definition.
+    if (const TablePtr guess = context.tables.find(arn.owner, arn.table);
+        guess && guess->id == id) {
+      confirm(guess);
+    }
+    locked_ = table(id);
     const auto name = decode_if_present<Name>(get(layout::name(arn)));
     if (!name || name->table != id || !name->is_taken(now())) throw table_not_found(arn.table);
   }
 
-  LockedTable* locked_;
+  LockedTable* locked_ = nullptr;
 };
 
 // A stream whose row has gone is not found, though its records stay until they age out.
