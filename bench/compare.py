@@ -2,10 +2,11 @@
 
 import sys
 import uuid
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench import report, workloads
+from bench import floors, report, workloads
 from bench.server import Freshet, freshet
 from bench.target import STREAM, Target, WrongAnswer
 from bench.workloads import KEYS, Sample, Workload
@@ -16,17 +17,22 @@ class Row:
     title: str
     workload: Workload
     storage: str = "file"
+    floor: floors.Floor | None = None
 
 
 REPLAYED_RECORDS = 5_000
-NO_WORK = "freshet, a route that does no work"
 
 # Those that write most come last, since a peer may slow with every record that it has ever stored.
 ROWS = [
-    Row("GetItem, 32 connections", workloads.GET),
+    Row("GetItem, 32 connections", workloads.GET, floor=floors.NO_WORK),
     Row("Query of 100 items", workloads.QUERY),
-    Row("Create a table, write, delete it, on a file", workloads.CYCLE),
-    Row("Create a table, write, delete it, in memory", workloads.CYCLE, "memory"),
+    Row(
+        "Create a table, write, delete it, in memory",
+        workloads.CYCLE,
+        "memory",
+        floors.CYCLE_IN_MEMORY,
+    ),
+    Row("Create a table, write, delete it, on a file", workloads.CYCLE, floor=floors.CYCLE_ON_FILE),
     Row("PutItem, one connection, on a file", workloads.LONE_PUT),
     Row("PutItem, one connection, in memory", workloads.LONE_PUT, "memory"),
     Row("GetRecords, replaying a stream (records)", workloads.REPLAY),
@@ -62,28 +68,27 @@ def new_table(target: Target, workload: Workload) -> str:
 
 
 def measure_row(
-    row: Row, targets: list[Target], rounds: int, seconds: int
+    row: Row, targets: list[Target], folder: Path, rounds: int, seconds: int
 ) -> dict[str, list[Sample]]:
     """Freshet is the first target."""
     workload = row.workload
     keys = REPLAYED_RECORDS if workload is workloads.REPLAY else KEYS
-    turns = {target.name: (target, workload) for target in targets}
-    if workload is workloads.GET:
-        turns = {NO_WORK: (targets[0], workloads.NOTHING)} | turns
-
-    samples: dict[str, list[Sample]] = {}
     tables = {target.name: new_table(target, workload) for target in targets}
+    samples: dict[str, list[Sample]] = defaultdict(list)
     for _ in range(rounds):
-        for name, (target, load) in list(turns.items()):
+        if row.floor:
+            samples[row.floor.title].append(row.floor.measure(targets[0], folder, seconds))
+        for target in [each for each in targets if each.name in tables]:
             try:
-                sample = load.measure(target, tables[target.name], seconds, keys)
-                samples.setdefault(name, []).append(sample)
+                sample = workload.measure(target, tables[target.name], seconds, keys)
+                samples[target.name].append(sample)
             except WrongAnswer as wrong:
                 if target is targets[0]:
                     raise
                 print(f"No score for {row.title}: {wrong}", file=sys.stderr)
-                del turns[name]
-    return {name: samples[name] for name in turns}
+                del tables[target.name]
+                samples.pop(target.name, None)
+    return samples
 
 
 def run(
@@ -98,18 +103,19 @@ def run(
         )
         for row in [row for row in ROWS if only in row.title]:
             targets = [each.target for each in entrants if each.storage in ("", row.storage)]
-            samples = measure_row(row, targets, rounds, seconds)
-            print_samples(row.title, samples)
-            samples.pop(NO_WORK, None)
+            samples = measure_row(row, targets, folder, rounds, seconds)
+            print_samples(row, samples)
+            if row.floor:
+                del samples[row.floor.title]
             rates[row.title] = {name: report.median_rate(each) for name, each in samples.items()}
     return rates
 
 
-def print_samples(title: str, samples: dict[str, list[Sample]]) -> None:
+def print_samples(row: Row, samples: dict[str, list[Sample]]) -> None:
     ours = report.median_rate(samples["freshet"])
-    report.print_row(title, "freshet", *report.summary(samples["freshet"]), "")
+    report.print_row(row.title, "freshet", *report.summary(samples["freshet"]), "")
     for name, each in samples.items():
         if name != "freshet":
             lead = ours / report.median_rate(each)
-            shown = f"{lead:.0%}" if name == NO_WORK else f"{lead:,.1f}x"
+            shown = f"{lead:.0%}" if row.floor and name == row.floor.title else f"{lead:,.1f}x"
             report.print_row("", name, *report.summary(each), shown)

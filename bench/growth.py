@@ -1,6 +1,8 @@
 """Whether Freshet stays as quick, and as small, as its database grows."""
 
+import mmap
 import statistics
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -15,6 +17,8 @@ from bench.workloads import GET, KEYS, PUT, QUERY, REPLAY, Sample
 # Items, each with its record, and tables.
 SIZES = [(100_000, 100), (1_000_000, 1_000)]
 DELETED = {"no items": "other-1", "a million items": "large"}
+# Linux's, which the mmap module lacks.
+MAP_LOCKED = 0x2000
 
 
 def fill(database: Path, items: int, tables: int) -> None:
@@ -36,6 +40,18 @@ def print_growth(title: str, samples: list[list[Sample]]) -> None:
     report.print_row(title, f"{small:,.0f}/s", f"{large:,.0f}/s", f"{small / large:.2f}x")
 
 
+def hold_in_page_cache(database: Path) -> mmap.mmap:
+    """Some virtual machines drop cached files within seconds, which would measure their disk."""
+    with database.open("rb") as file:
+        try:
+            return mmap.mmap(file.fileno(), 0, mmap.MAP_SHARED | MAP_LOCKED, mmap.PROT_READ)
+        except OSError:
+            print(
+                f"{database.name} cannot be locked in memory, so it is only read", file=sys.stderr
+            )
+            return mmap.mmap(file.fileno(), 0, mmap.MAP_SHARED | mmap.MAP_POPULATE, mmap.PROT_READ)
+
+
 def compare_sizes(databases: list[Path], rounds: int, seconds: int) -> None:
     report.print_heading(
         "Growth", *(f"{items:,} items, {tables:,} tables" for items, tables in SIZES), "Takes"
@@ -46,6 +62,8 @@ def compare_sizes(databases: list[Path], rounds: int, seconds: int) -> None:
     )
 
     with ExitStack() as stack:
+        for database in databases:
+            stack.enter_context(hold_in_page_cache(database))
         servers = [stack.enter_context(freshet(database)) for database in databases]
         for title, workload in {
             "GetRecords": REPLAY,

@@ -5,12 +5,14 @@ local name, keys, serial, workload
 local cycles = 0
 local cycle_step = 0
 local padding = string.rep("x", 334)
+local table_members = os.getenv("TABLE_MEMBERS")
+local only_operation = os.getenv("ONLY_OPERATION")
 
 local function call(operation, body)
   return "POST / HTTP/1.1\r\nHost: " .. wrk.headers["Host"]
     .. "\r\nContent-Type: application/x-amz-json-1.0\r\nX-Amz-Date: 20300101T000000Z"
     .. "\r\nAuthorization: " .. wrk.headers["Authorization"]
-    .. "\r\nX-Amz-Target: DynamoDB_20120810." .. operation
+    .. "\r\nX-Amz-Target: DynamoDB_20120810." .. (only_operation or operation)
     .. "\r\nContent-Length: " .. #body .. "\r\n\r\n" .. body
 end
 
@@ -82,7 +84,7 @@ function workloads.cycle()
   elseif cycle_step == 2 then
     return call("DeleteTable", '{"TableName":"' .. table_name .. '"}')
   end
-  return call("CreateTable", '{"TableName":"' .. table_name .. '",' .. os.getenv("TABLE_MEMBERS") .. "}")
+  return call("CreateTable", '{"TableName":"' .. table_name .. '",' .. table_members .. "}")
 end
 
 function init(arguments)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bench import report
 from bench.server import freshet
-from bench.workloads import KEYS, PUT, Sample
+from bench.workloads import BATCH, KEYS, PUT, Sample
 
 SCHEMA = """
 CREATE TABLE plain_items (key int PRIMARY KEY, value bytea NOT NULL);
@@ -31,8 +31,14 @@ def pgbench(url: str, script: Path, seconds: int) -> Sample:
     return Sample(float(re.findall(r"tps = ([\d.]+)", output)[0]))
 
 
-def psql(url: str, sql: str) -> None:
-    subprocess.run(["psql", "--quiet", "--output=/dev/null", f"--command={sql}", url], check=True)
+def psql(url: str, sql: str) -> str:
+    command = ["psql", "--quiet", "--tuples-only", f"--command={sql}", url]
+    return subprocess.check_output(command, text=True).strip()
+
+
+def has_unused_buffers(url: str) -> bool:
+    buffers = "pg_size_bytes(current_setting('shared_buffers'))"
+    return psql(url, f"SELECT pg_database_size(current_database()) < {buffers}") == "t"
 
 
 def run(folder: Path, rounds: int, seconds: int) -> None:
@@ -43,16 +49,21 @@ def run(folder: Path, rounds: int, seconds: int) -> None:
     script = folder / "transaction.sql"
     script.write_text(TRANSACTION)
 
+    # pgbench connects anew for each run, and its 32 processes take a second or so to warm up.
+    seconds = max(seconds, 5)
     ours, theirs = [], []
     with freshet(url) as server:
         server.create("bench", KEYS)
-        # A new cluster stalls to create each WAL file, where one in service reuses its old ones.
-        # So the first round is not counted, and a checkpoint frees the files for each run.
+        # A new cluster stalls to create each WAL file and to touch each of its buffers, where one
+        # in service reuses both. A checkpoint frees the files for each run.
+        while has_unused_buffers(url):
+            BATCH.drive(server, "bench", 1)
         for _ in range(1 + rounds):
             psql(url, "CHECKPOINT")
             ours.append(PUT.measure(server, "bench", seconds))
             psql(url, "CHECKPOINT")
             theirs.append(pgbench(url, script, seconds))
+    # pgbench spends its first round filling its table.
     del ours[0], theirs[0]
 
     lead = report.median_rate(ours) / report.median_rate(theirs)

@@ -29,6 +29,8 @@ class Workload:
     connections: int = 32
     records_per_request: int = 0
     requests_per_unit: int = 1
+    # Its requests go to a route that does no work.
+    unserved: bool = False
 
     def measure(self, target: Target, table: str, seconds: int, keys: int = KEYS) -> Sample:
         target.reconnect()
@@ -56,6 +58,8 @@ class Workload:
             *("--", self.script, table, str(keys), str(next(run_numbers))),
         ]
         environment = os.environ | {"TABLE_MEMBERS": json.dumps(TABLE)[1:-1]}
+        if self.unserved:
+            environment["ONLY_OPERATION"] = "DescribeLimits"
         output = subprocess.check_output(command, env=environment, text=True)
         result = json.loads(output.splitlines()[-1])
         # A peer's new table may be CREATING for a moment, whatever delay it was told to have.
@@ -92,7 +96,6 @@ def replay(target: Target, table: str, seconds: int, records: int) -> Sample:
     return Sample(replays * records / elapsed)
 
 
-NOTHING = Workload("nothing")
 PUT = Workload("put", records_per_request=1)
 LONE_PUT = Workload("put", connections=1, records_per_request=1)
 GET = Workload("get")
