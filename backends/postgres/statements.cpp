@@ -51,8 +51,8 @@ std::string keys_sql(Spaces spaces) {
   }
   return fmt::format(
       " UNION ALL SELECT slot, NULL, CASE space{} END"
-      " FROM unnest($1::int4[], $2::text[], $3::bytea[]) WITH ORDINALITY k(space, scope, key, "
-      "slot)",
+      " FROM (SELECT generate_subscripts($1::int4[], 1), unnest($1::int4[]), unnest($2::text[]),"
+      " unnest($3::bytea[])) k(slot, space, scope, key)",
       cases);
 }
 
@@ -70,10 +70,11 @@ std::string scan_sql(storage::Space space, bool backward, std::size_t first) {
       first + 3, first + 4);
 }
 
+// In a FROM clause, unnest would first copy each array into a table of its own.
 std::string put_sql(const storage::SqlTable& table, std::size_t first) {
   return fmt::format(
       "put_{0} AS (INSERT INTO {0} ({1}, key, value)"
-      " SELECT * FROM unnest(${2}::text[], ${3}::bytea[], ${4}::bytea[]){5})",
+      " SELECT unnest(${2}::text[]), unnest(${3}::bytea[]), unnest(${4}::bytea[]){5})",
       table.name, table.scope_column, first, first + 1, first + 2,
       table.write_once ? ""
                        : fmt::format(" ON CONFLICT ({}, key) DO UPDATE SET value = excluded.value",
