@@ -1,4 +1,4 @@
-"""The least that a workload could cost on this machine, whatever the server did."""
+"""What a workload costs before any work is done for it: the client, TCP, HTTP, JSON and syncs."""
 
 import os
 import tempfile

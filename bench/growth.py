@@ -2,10 +2,10 @@
 
 import mmap
 import statistics
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from bench import report
@@ -37,19 +37,22 @@ def create_tables(server: Target, prefix: str) -> Sample:
 
 def print_growth(title: str, samples: list[list[Sample]]) -> None:
     small, large = (report.median_rate(each) for each in samples)
-    report.print_row(title, f"{small:,.0f}/s", f"{large:,.0f}/s", f"{small / large:.2f}x")
+    cells = []
+    for rate, spread, p99 in map(report.summary, samples):
+        cells.append(f"{rate}/s {spread}" + (f", p99 {p99} ms" if p99 else ""))
+    report.print_row(title, *cells, f"{small / large:.2f}x")
 
 
-def hold_in_page_cache(database: Path) -> mmap.mmap:
+def hold_in_page_cache(stack: ExitStack, database: Path) -> str:
     """Some virtual machines drop cached files within seconds, which would measure their disk."""
     with database.open("rb") as file:
+        mapped = partial(mmap.mmap, file.fileno(), 0, prot=mmap.PROT_READ)
         try:
-            return mmap.mmap(file.fileno(), 0, mmap.MAP_SHARED | MAP_LOCKED, mmap.PROT_READ)
+            stack.enter_context(mapped(mmap.MAP_SHARED | MAP_LOCKED))
         except OSError:
-            print(
-                f"{database.name} cannot be locked in memory, so it is only read", file=sys.stderr
-            )
-            return mmap.mmap(file.fileno(), 0, mmap.MAP_SHARED | mmap.MAP_POPULATE, mmap.PROT_READ)
+            stack.enter_context(mapped(mmap.MAP_SHARED | mmap.MAP_POPULATE))
+            return "read once"
+    return "locked"
 
 
 def compare_sizes(databases: list[Path], rounds: int, seconds: int) -> None:
@@ -62,8 +65,8 @@ def compare_sizes(databases: list[Path], rounds: int, seconds: int) -> None:
     )
 
     with ExitStack() as stack:
-        for database in databases:
-            stack.enter_context(hold_in_page_cache(database))
+        held = [hold_in_page_cache(stack, database) for database in databases]
+        report.print_row("The file in the kernel's page cache", *held, "")
         servers = [stack.enter_context(freshet(database)) for database in databases]
         for title, workload in {
             "GetRecords": REPLAY,
@@ -122,10 +125,12 @@ def disturb_writers(database: Path, seconds: int) -> None:
         report.print_row(
             "While a million items are purged", f"{purged:.1f}", f"{purged / normal:.1f}x"
         )
+        peak_mb = server.memory_mb("VmHWM")
 
     report.print_heading("Lifecycle", "Takes")
     for name, elapsed in deletions.items():
         report.print_row(f"DeleteTable, {name}", f"{elapsed:.1f} ms")
+    report.print_row("Memory, at its peak through that trim and purge", f"{peak_mb:.0f} MB")
 
 
 def delete_ms(server: Target, table: str) -> float:

@@ -1,17 +1,17 @@
 """PutItem on PostgreSQL, beside pgbench storing the same rows one transaction at a time."""
 
 import os
-import re
 import subprocess
 from pathlib import Path
 
 from bench import report
 from bench.server import freshet
-from bench.workloads import BATCH, KEYS, PUT, Sample
+from bench.workloads import BATCH, KEYS, PUT, Sample, p99_ms
 
-SCHEMA = """
+SCHEMA = f"""
 CREATE TABLE plain_items (key int PRIMARY KEY, value bytea NOT NULL);
 CREATE TABLE plain_records (position bigserial PRIMARY KEY, value bytea NOT NULL);
+INSERT INTO plain_items SELECT generate_series(1, {KEYS}), '{"x" * 475}';
 """
 
 # The values have the sizes of the item and the record that Freshet stores.
@@ -26,9 +26,18 @@ COMMIT;
 
 
 def pgbench(url: str, script: Path, seconds: int) -> Sample:
-    command = ["pgbench", "--no-vacuum", "--protocol=prepared", "--client=32", f"--time={seconds}"]
-    output = subprocess.check_output([*command, f"--file={script}", url], text=True)
-    return Sample(float(re.findall(r"tps = ([\d.]+)", output)[0]))
+    """Leaves out a first second, in which its new connections warm up."""
+    log = script.with_name("transactions")
+    command = ["pgbench", "--no-vacuum", "--protocol=prepared", "--client=32", "--log"]
+    options = [f"--time={1 + seconds}", f"--file={script}", f"--log-prefix={log}"]
+    subprocess.run([*command, *options, url], stdout=subprocess.DEVNULL, check=True)
+    (written,) = log.parent.glob(f"{log.name}.*")
+    # Client, number, microseconds taken, script, then the second and microsecond of its end.
+    lines = [list(map(int, line.split())) for line in written.read_text().splitlines()]
+    written.unlink()
+    ends = [line[4] + line[5] / 1e6 for line in lines]
+    counted = [line[2] / 1e6 for line, end in zip(lines, ends, strict=True) if end > ends[0] + 1]
+    return Sample(len(counted) / (ends[-1] - ends[0] - 1), p99_ms(counted))
 
 
 def psql(url: str, sql: str) -> str:
@@ -49,13 +58,12 @@ def run(folder: Path, rounds: int, seconds: int) -> None:
     script = folder / "transaction.sql"
     script.write_text(TRANSACTION)
 
-    # pgbench connects anew for each run, and its 32 processes take a second or so to warm up.
-    seconds = max(seconds, 5)
     ours, theirs = [], []
     with freshet(url) as server:
         server.create("bench", KEYS)
         # A new cluster stalls to create each WAL file and to touch each of its buffers, where one
-        # in service reuses both. A checkpoint frees the files for each run.
+        # in service reuses both. So it is filled first, a first round is not counted, and a
+        # checkpoint frees the files for each run.
         while has_unused_buffers(url):
             BATCH.drive(server, "bench", 1)
         for _ in range(1 + rounds):
@@ -63,7 +71,6 @@ def run(folder: Path, rounds: int, seconds: int) -> None:
             ours.append(PUT.measure(server, "bench", seconds))
             psql(url, "CHECKPOINT")
             theirs.append(pgbench(url, script, seconds))
-    # pgbench spends its first round filling its table.
     del ours[0], theirs[0]
 
     lead = report.median_rate(ours) / report.median_rate(theirs)

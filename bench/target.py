@@ -29,7 +29,7 @@ PLAIN_TABLE = {
 STREAM = {"StreamSpecification": {"StreamEnabled": True, "StreamViewType": "NEW_AND_OLD_IMAGES"}}
 TABLE = {**PLAIN_TABLE, **STREAM}
 
-STREAM_OPERATIONS = {"DescribeStream", "GetShardIterator", "GetRecords"}
+STREAM_OPERATIONS = {"ListStreams", "DescribeStream", "GetShardIterator", "GetRecords"}
 RECORD = b'"eventID"'
 NEXT_ITERATOR = re.compile(rb'"NextShardIterator": ?("[^"]*")')
 
@@ -112,8 +112,19 @@ class Target:
     def iterators(self, table: str, kind: str) -> list[str]:
         """One for each shard; none if the server has no streams."""
         arn = self.call("DescribeTable", TableName=table)["Table"].get("LatestStreamArn")
-        if arn is None:
-            return []
+        return [] if arn is None else self.stream_iterators(arn, kind)
+
+    def streams(self) -> set[str]:
+        arns: set[str] = set()
+        after: dict[str, str] = {}
+        while True:
+            page = self.call("ListStreams", **after)
+            arns.update(stream["StreamArn"] for stream in page["Streams"])
+            if "LastEvaluatedStreamArn" not in page:
+                return arns
+            after = {"ExclusiveStartStreamArn": page["LastEvaluatedStreamArn"]}
+
+    def stream_iterators(self, arn: str, kind: str) -> list[str]:
         shards = self.call("DescribeStream", StreamArn=arn)["StreamDescription"]["Shards"]
         answers = (
             self.call(

@@ -21,6 +21,10 @@ class Sample:
     p99_ms: float | None = None
 
 
+def p99_ms(seconds: list[float]) -> float:
+    return sorted(seconds)[len(seconds) * 99 // 100] * 1000
+
+
 @dataclass(frozen=True)
 class Workload:
     """`script` names one of load.lua's workloads, or is "replay"."""
@@ -39,12 +43,23 @@ class Workload:
         if self.script in ("get", "query"):
             target.check_filled(table, keys)
         latest = target.iterators(table, "LATEST") if self.records_per_request else []
+        # Not every peer keeps a deleted table's stream.
+        checks_cycles = self.script == "cycle" and isinstance(target, Freshet)
+        earlier_streams = target.streams() if checks_cycles else set()
         requests, sample = self.drive(target, table, seconds, keys)
         target.settle(table)
         if requests == 0:
             raise WrongAnswer(f"{target.name} answered no request in {seconds} s")
         if latest:
-            self._check_records(target, requests, count_records(target.pages(latest)))
+            records = count_records(target.pages(latest))
+            self._check_records(target, requests, self.records_per_request, records)
+        if checks_cycles:
+            streams = target.streams() - earlier_streams
+            starts = [
+                each for arn in streams for each in target.stream_iterators(arn, "TRIM_HORIZON")
+            ]
+            # The second request of every three is the write.
+            self._check_records(target, (requests + 1) // 3, 1, count_records(target.pages(starts)))
         return sample
 
     def drive(
@@ -69,10 +84,10 @@ class Workload:
         rate = result["requests"] / result["seconds"] / self.requests_per_unit
         return result["requests"], Sample(rate, result["p99_ms"])
 
-    def _check_records(self, target: Target, acknowledged: int, records: int) -> None:
+    def _check_records(self, target: Target, acknowledged: int, each: int, records: int) -> None:
         # When a run ends, each connection may have one request that is done but not acknowledged.
-        least = acknowledged * self.records_per_request
-        most = least + self.connections * self.records_per_request
+        least = acknowledged * each
+        most = least + self.connections * each
         if not least <= records <= most:
             raise WrongAnswer(
                 f"{target.name}: {least} writes were acknowledged, but made {records} records"
@@ -82,18 +97,21 @@ class Workload:
 def replay(target: Target, table: str, seconds: int, records: int) -> Sample:
     """Reads a stream that holds just the table's first filling, from its start, over and over."""
     replays = 0
-    elapsed = 0.0
-    while elapsed < seconds:
+    waits: list[float] = []
+    while sum(waits) < seconds:
         iterators = target.iterators(table, "TRIM_HORIZON")
         if not iterators:
             raise WrongAnswer(f"{target.name} has no streams")
+        pages = []
         began = time.perf_counter()
-        pages = list(target.pages(iterators))
-        elapsed += time.perf_counter() - began
+        for page in target.pages(iterators):
+            pages.append(page)
+            waits.append(time.perf_counter() - began)
+            began += waits[-1]
         if (count := count_records(pages)) != records:
             raise WrongAnswer(f"{target.name}: replayed {count} of {records} records")
         replays += 1
-    return Sample(replays * records / elapsed)
+    return Sample(replays * records / sum(waits), p99_ms(waits))
 
 
 PUT = Workload("put", records_per_request=1)
