@@ -39,6 +39,8 @@ Bytes array_of(Type type, const Rows& rows, const Element& element) {
   return array;
 }
 
+// Arrays are unnested in select lists: in a FROM clause, each would first be copied to a table.
+//
 // Each row is found by a subquery of its own, here and for erasing. Given a join, the planner would
 // scan a table that was empty when the statement was prepared, and go on doing so as it grew.
 std::string keys_sql(Spaces spaces) {
@@ -70,7 +72,6 @@ std::string scan_sql(storage::Space space, bool backward, std::size_t first) {
       first + 3, first + 4);
 }
 
-// In a FROM clause, unnest would first copy each array into a table of its own.
 std::string put_sql(const storage::SqlTable& table, std::size_t first) {
   return fmt::format(
       "put_{0} AS (INSERT INTO {0} ({1}, key, value)"
@@ -85,7 +86,7 @@ std::string erase_sql(const storage::SqlTable& table, std::size_t first) {
   return fmt::format(
       "erase_{0} AS (DELETE FROM {0} WHERE ctid = ANY (ARRAY("
       "SELECT (SELECT ctid FROM {0} t WHERE t.{1} = k.scope AND t.key = k.key)"
-      " FROM unnest(${2}::text[], ${3}::bytea[]) k(scope, key))))",
+      " FROM (SELECT unnest(${2}::text[]), unnest(${3}::bytea[])) k(scope, key))))",
       table.name, table.scope_column, first, first + 1);
 }
 

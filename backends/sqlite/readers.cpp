@@ -27,11 +27,15 @@ storage::Snapshot Readers::read(const storage::Read& request) {
   }
 }
 
+void Readers::end_idle_transactions() {
+  pool_.for_each_idle([](Reader& reader) { reader.session.end(); });
+}
+
 Readers::CommitNotice::CommitNotice(Readers& readers, bool holds_reads) : readers_(readers) {
   const std::uint64_t epoch = ++readers.epoch_;
   if (holds_reads) readers.held_epoch_ = epoch;
   // An old transaction would keep the log from being checkpointed, and it would grow for ever.
-  readers.pool_.for_each_idle([](Reader& reader) { reader.session.end(); });
+  readers.end_idle_transactions();
 }
 
 Readers::CommitNotice::~CommitNotice() {

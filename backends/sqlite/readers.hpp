@@ -10,12 +10,13 @@ namespace freshet::sqlite {
 // The connections that read a file while its one writer writes, as the write-ahead log allows.
 //
 // Starting a read transaction takes file locks, which cost more than the read of an item. So a
-// reader keeps its transaction until it has notice of a commit.
+// reader keeps its transaction until it has notice of a commit, or is told to end it.
 class Readers {
  public:
   explicit Readers(std::string path) : path_(std::move(path)) {}
 
   storage::Snapshot read(const storage::Read&);
+  void end_idle_transactions();
 
   // The writer holds one of these around each commit. If it `holds_reads`, no read ends before it
   // does.

@@ -24,11 +24,11 @@ class RowCache::Rows {
     return &found->value;
   }
 
-  void add(RowKey row, const std::optional<Bytes>& value) {
+  void add(const RowKey& row, const std::optional<Bytes>& value) {
     // A few large rows must not displace all the small ones.
-    if (value && value->size() > max_bytes_ / 256) return;
-    const auto [added, is_new] = by_age_.push_back({std::move(row), value});
-    if (is_new) bytes_ += cost_of(*added);
+    const bool is_large = value && value->size() > max_bytes_ / 256;
+    if (is_large || find(row) != nullptr) return;
+    bytes_ += cost_of(*by_age_.push_back({row, value}).first);
     for (; bytes_ > max_bytes_; by_age_.pop_front()) bytes_ -= cost_of(by_age_.front());
   }
 
@@ -77,39 +77,29 @@ RowCache::RowCache(std::size_t max_bytes) : rows_(std::make_unique<Rows>(max_byt
 
 RowCache::~RowCache() = default;
 
-storage::Snapshot RowCache::read(const storage::Read& read, const Source& source) {
-  std::vector<std::optional<Bytes>> values(read.keys.size());
-  std::vector<std::size_t> missing;
+storage::Snapshot RowCache::read(const storage::Read& read,
+                                 const std::function<storage::Snapshot()>& source) {
+  if (read.scan) return source();
+
+  std::vector<std::optional<Bytes>> values;
+  values.reserve(read.keys.size());
   std::unique_lock lock(mutex_);
   const std::uint64_t epoch = epoch_;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (const auto* cached = rows_->find(read.keys[i])) {
-      values[i] = *cached;
-    } else {
-      missing.push_back(i);
-    }
+  for (const RowKey& row : read.keys) {
+    const std::optional<Bytes>* cached = rows_->find(row);
+    if (cached == nullptr) break;
+    values.push_back(*cached);
   }
   lock.unlock();
-  if (missing.empty() && !read.scan)
+  if (values.size() == read.keys.size())
     return {.values = std::move(values), .clock = wall_clock_now()};
-  // The source may see either side of a commit that is under way.
-  if (epoch % 2 != 0) return source(read);
 
-  storage::Read rest{.scan = read.scan};
-  for (const std::size_t i : missing) rest.keys.push_back(read.keys[i]);
-  storage::Snapshot snapshot = source(rest);
-
+  storage::Snapshot snapshot = source();
   lock.lock();
-  if (epoch != epoch_) {
-    // The two parts may date from different sides of a commit.
-    lock.unlock();
-    return source(read);
+  // The source may have seen either side of a commit that was under way, or has begun since.
+  if (epoch % 2 == 0 && epoch == epoch_) {
+    for (std::size_t i = 0; i < read.keys.size(); ++i) rows_->add(read.keys[i], snapshot.values[i]);
   }
-  for (std::size_t i = 0; i < missing.size(); ++i) {
-    rows_->add(std::move(rest.keys[i]), snapshot.values[i]);
-    values[missing[i]] = std::move(snapshot.values[i]);
-  }
-  snapshot.values = std::move(values);
   return snapshot;
 }
 

@@ -12,14 +12,12 @@ namespace freshet::sqlite {
 // every commit goes through it. Safe to share between threads.
 class RowCache {
  public:
-  using Source = std::function<storage::Snapshot(const storage::Read&)>;
-
   explicit RowCache(std::size_t max_bytes);
   ~RowCache();
 
-  // Everything as of one moment. `source` gives what the cache lacks, and must see every commit
-  // that has returned.
-  storage::Snapshot read(const storage::Read&, const Source& source);
+  // Unless the cache has all that is asked for, `source` answers the whole read. It must see every
+  // commit that has returned.
+  storage::Snapshot read(const storage::Read&, const std::function<storage::Snapshot()>& source);
 
   // One thread at a time may make these two calls.
   // Has `store` commit the batch. Meanwhile, and after a failure, its rows come from the source.

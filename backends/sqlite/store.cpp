@@ -46,9 +46,9 @@ class SerialStore : public storage::Store {
   }
 
   Snapshot read(const Read& read) override {
-    return cache_.read(read, [&](const Read& rest) {
+    return cache_.read(read, [&] {
       const std::lock_guard lock(mutex_);
-      return writer_.read(rest);
+      return writer_.read(read);
     });
   }
 
@@ -103,17 +103,20 @@ class FileStore final : private DatabaseFile, public SerialStore {
         sync_(sync) {}
 
   Snapshot read(const Read& read) override {
-    // Asking takes file locks, so it is not done for every read. A busy writer asks for itself.
-    if (steady_clock::now() - noticed_at_.load() > std::chrono::milliseconds(1)) {
+    if (const auto now = steady_clock::now(); now >= next_poll_.load()) {
+      next_poll_ = now + std::chrono::milliseconds(1);
+      // Another program's checkpoint would wait for them, and hold up our writes.
+      readers_.end_idle_transactions();
+      // A writer that is busy has asked for itself.
       if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) notice_other_programs();
     }
-    return cache_.read(read, [&](const Read& rest) { return readers_.read(rest); });
+    return cache_.read(read, [&] { return readers_.read(read); });
   }
 
  private:
-  // Other programs should only read the file, but no cache may hide what one has written.
+  // Other programs should only read the file, but no cache may hide what one has written. Asking
+  // takes file locks, so it is not done for every read.
   void notice_other_programs() override {
-    noticed_at_ = steady_clock::now();
     if (!writer_.others_have_committed()) return;
     const Readers::CommitNotice notice(readers_, false);
     cache_.clear();
@@ -129,7 +132,7 @@ class FileStore final : private DatabaseFile, public SerialStore {
 
   storage::Sync sync_;
   Readers readers_{path()};
-  std::atomic<steady_clock::time_point> noticed_at_;
+  std::atomic<steady_clock::time_point> next_poll_;
 };
 
 }  // namespace

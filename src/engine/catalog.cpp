@@ -61,7 +61,7 @@ class NamedTableEdit : public Edit {
 
   NamedTableEdit(Context& context, const TableArn& arn, const TableId& id)
       : Edit(context, {layout::catalog_lock, id.text()}, {layout::name(arn), layout::table(id)}) {
-    // That spares parsing the stored definition.
+    // A cached definition that is still current spares parsing the stored one.
     if (const TablePtr guess = context.tables.find(arn.owner, arn.table);
         guess && guess->id == id) {
       confirm(guess);

@@ -233,3 +233,18 @@ TEST_ON_BOTH("a commit that issues an identifier asks for a full sync, and a wri
   server.run(jobs::roll_over_shards);
   CHECK(server.store.last_sync() == storage::Sync::Full);
 }
+
+TEST_ON_BOTH("a change or a deletion starts from the stored definition, not a stale cached one") {
+  World world(backend);
+  Server server(world);
+  Server rival(world);
+  server.create();
+  server.put(item("warms the cache"));
+  rival.change([](TableSpec& spec) { spec.deletion_protection = true; });
+
+  SUBCASE("a deletion") {
+    CHECK(outcome_of([&] { server.drop(); }) == "ValidationException");
+  }
+  SUBCASE("a change") { server.tag("team", "orders"); }
+  CHECK(rival.describe().spec.deletion_protection);
+}

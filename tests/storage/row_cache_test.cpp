@@ -20,7 +20,7 @@ struct CachedMap {
   Values get(const std::vector<Bytes>& keys) {
     Read read;
     for (const Bytes& key : keys) read.keys.push_back(cached_row(key));
-    return cache.read(read, [&](const Read& rest) { return fetch(rest); }).values;
+    return cache.read(read, [&] { return fetch(read); }).values;
   }
 
   Snapshot fetch(const Read& read) {
@@ -53,13 +53,14 @@ struct CachedMap {
 
 }  // namespace
 
-TEST_CASE_FIXTURE(CachedMap, "a row is fetched once, present or not, and then follows commits") {
+TEST_CASE_FIXTURE(CachedMap,
+                  "rows that were read, present or not, follow commits without a fetch") {
   commit(both("1"));
   CHECK(get({"a", "c"}) == Values{"1", std::nullopt});
   CHECK(get({"c", "b", "a"}) == Values{std::nullopt, "1", "1"});
   commit({{cached_row("a"), std::nullopt}, {cached_row("b"), ""}, {cached_row("c"), "2"}});
   CHECK(get({"a", "b", "c"}) == Values{std::nullopt, "", "2"});
-  CHECK(rows_fetched == 3);
+  CHECK(rows_fetched == 2 + 3);
 }
 
 TEST_CASE_FIXTURE(CachedMap, "rows that differ only in space or scope are cached apart") {
@@ -70,7 +71,7 @@ TEST_CASE_FIXTURE(CachedMap, "rows that differ only in space or scope are cached
   const Values values{"1", "2", "3", "4"};
   for (std::size_t i = 0; i < values.size(); ++i) commit({{read.keys[i], values[i]}});
   for (int round = 0; round < 2; ++round) {
-    CHECK(cache.read(read, [&](const Read& rest) { return fetch(rest); }).values == values);
+    CHECK(cache.read(read, [&] { return fetch(read); }).values == values);
   }
 }
 
@@ -78,24 +79,27 @@ TEST_CASE_FIXTURE(CachedMap, "a commit that overtakes a read neither tears it no
   commit(both("1"));
   get({"a"});
   const auto rival = [&] { commit(both("2")); };
-  SUBCASE("before it fetches") { before_fetch = rival; }
-  SUBCASE("after it fetches") { after_fetch = rival; }
-  CHECK(get({"a", "b"}) == Values{"2", "2"});
+  Bytes seen;
+  SUBCASE("before it fetches") {
+    before_fetch = rival;
+    seen = "2";
+  }
+  SUBCASE("after it fetches") {
+    after_fetch = rival;
+    seen = "1";
+  }
+  CHECK(get({"a", "b"}) == Values{seen, seen});
   CHECK(get({"b"}) == Values{"2"});
 }
 
-TEST_CASE_FIXTURE(CachedMap, "a scan and the cached head that confirms it date from one moment") {
+TEST_CASE_FIXTURE(CachedMap, "a read with a scan goes whole to the source, and once") {
   commit(both("1"));
   get({"a"});
   before_fetch = [&] { commit(both("2")); };
   const Read read{.keys = {cached_row("a")}, .scan = Scan{Space::Items, "t", KeyRange::all(), 1}};
-  const Snapshot snapshot = cache.read(read, [&](const Read& rest) {
-    Snapshot fetched = fetch(rest);
-    if (rest.scan) fetched.rows.push_back({"b", *stored[cached_row("b")]});
-    return fetched;
-  });
-  CHECK(snapshot.values == Values{"2"});
-  CHECK(snapshot.rows.at(0).value == "2");
+  rows_fetched = 0;
+  CHECK(cache.read(read, [&] { return fetch(read); }).values == Values{"2"});
+  CHECK(rows_fetched == 1);
 }
 
 TEST_CASE_FIXTURE(CachedMap, "during a commit, its rows change just when the source's do") {
@@ -163,6 +167,9 @@ TEST_CASE_FIXTURE(CachedMap, "a row that grows large leaves the cache, and displ
   const Bytes large(max_bytes, 'x');
   commit({{cached_row("a"), large}});
   rows_fetched = 0;
-  for (int round = 0; round < 2; ++round) CHECK(get({"a", "b"}) == Values{large, "1"});
+  for (int round = 0; round < 2; ++round) {
+    CHECK(get({"a"}) == Values{large});
+    CHECK(get({"b"}) == Values{"1"});
+  }
   CHECK(rows_fetched == 2);
 }

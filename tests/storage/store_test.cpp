@@ -44,6 +44,13 @@ std::optional<Bytes> get(Store& store, const RowKey& key) {
   return store.read({.keys = {key}}).values.at(0);
 }
 
+// A transaction reads from the database itself, where a cache could hide a commit's fault.
+std::vector<std::optional<Bytes>> stored_values(Store& store, const Read& read) {
+  auto values = store.begin({}, read).snapshot.values;
+  CHECK(store.read(read).values == values);
+  return values;
+}
+
 }  // namespace
 
 TEST_ON_BOTH("every space stores, replaces and erases any bytes") {
@@ -63,15 +70,15 @@ TEST_ON_BOTH("every space stores, replaces and erases any bytes") {
     erasures.push_back({all.keys.back(), std::nullopt});
   }
   commit(*store, puts, {scope});
-  for (std::size_t i = 0; const auto& value : store->read(all).values)
+  for (std::size_t i = 0; const auto& value : stored_values(*store, all))
     CHECK(value == puts[i++].value);
 
   commit(*store, {{row(key, scope), ""}});
-  CHECK(get(*store, row(key, scope)) == "");
+  CHECK(stored_values(*store, {.keys = {row(key, scope)}}).at(0) == "");
 
   commit(*store, erasures);
   commit(*store, erasures);
-  CHECK(store->read(all).values == std::vector<std::optional<Bytes>>(space_count));
+  CHECK(stored_values(*store, all) == std::vector<std::optional<Bytes>>(space_count));
 }
 
 TEST_ON_BOTH("the longest key and the largest record fit") {
@@ -299,10 +306,24 @@ TEST_CASE("what another program writes to a SQLite file is not hidden by a cache
   REQUIRE(get(*store, row("a")) == "old");
   database.sql("UPDATE items SET value = CAST('new' AS BLOB)");
 
-  SUBCASE("once a transaction has begun") { store->begin(catalog, {}); }
+  SUBCASE("once a transaction has begun") {
+    // While it lasts, a read cannot ask for itself.
+    const Begun held = store->begin(catalog, {});
+    CHECK(std::async(std::launch::async, [&] { return get(*store, row("a")); }).get() == "new");
+  }
   SUBCASE("soon, if none does") {
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10);
-    while (get(*store, row("a")) == "old") REQUIRE(std::chrono::steady_clock::now() < deadline);
+    while (get(*store, row("a")) != "new") REQUIRE(std::chrono::steady_clock::now() < deadline);
   }
-  CHECK(get(*store, row("a")) == "new");
+}
+
+TEST_CASE("reads of a SQLite file do not keep another program from checkpointing it") {
+  const Database database(fixture::Backend::SqliteFile);
+  const auto store = database.open();
+  store_keys(*store, {"a"});
+  REQUIRE(get(*store, row("a")) == "v");
+  auto was_busy = std::async(std::launch::async,
+                             [&] { return database.sql("PRAGMA wal_checkpoint(TRUNCATE)"); });
+  while (was_busy.wait_for(Duration(0)) != std::future_status::ready) get(*store, row("a"));
+  CHECK(was_busy.get() == Keys{"0"});
 }
