@@ -14,8 +14,10 @@ class Libpq {
   void* library_ = load();
 
  public:
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name being declared.
 #define FRESHET_LIBPQ_FUNCTION(name) \
   decltype(&PQ##name) name = reinterpret_cast<decltype(&PQ##name)>(find("PQ" #name))
+  // NOLINTEND(bugprone-macro-parentheses)
   FRESHET_LIBPQ_FUNCTION(clear);
   FRESHET_LIBPQ_FUNCTION(connectdb);
   FRESHET_LIBPQ_FUNCTION(conninfoFree);
