@@ -23,7 +23,7 @@ pkg_check_modules(pq REQUIRED libpq>=14)
 
 # Lowest first: a layer may use only those that precede it.
 foreach(layer
-    src/model src/log src/http src/auth src/storage src/expression src/engine src/jobs
+    src/base src/model src/http src/auth src/storage src/expression src/engine
     src/api src/client backends/sqlite backends/postgres src/cli)
   add_subdirectory(${layer})
 endforeach()

@@ -23,7 +23,7 @@ function(freshet_embed target function)
   file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [[
 #include <span>
 
-#include "model/embedded_file.hpp"
+#include "base/embedded_file.hpp"
 
 namespace @CMAKE_MATCH_1@ {
 std::span<const EmbeddedFile> @CMAKE_MATCH_2@() {

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "model/packing.hpp"
+#include "base/packing.hpp"
 
 namespace freshet::postgres {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "model/embedded_file.hpp"
+#include "base/embedded_file.hpp"
 
 namespace freshet::sqlite {
 

@@ -2,8 +2,8 @@
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 
 freshet_layer(api
-  USES model log http auth storage expression engine jobs
+  USES model http auth storage expression engine
   PRIVATE PkgConfig::prometheus Threads::Threads)
 
 freshet_embed(freshet_api freshet::api::console_files
-  console/*.html console/*.css console/*.js console/*.svg)
+  ../console/*.html ../console/*.css ../console/*.js ../console/*.svg)

@@ -5,6 +5,7 @@
 #include "api/errors.hpp"
 #include "http/gzip.hpp"
 #include "http/limits.hpp"
+#include "model/json_shape.hpp"
 
 namespace freshet::api {
 namespace {
@@ -13,7 +14,7 @@ constexpr std::size_t max_body_bytes = http::Limits{}.max_body_bytes;
 constexpr std::size_t max_uncompressed_answer_bytes = 4096;
 
 JsonDocument parse_gzipped(std::string_view compressed) {
-  if (const auto plain = http::gunzip(compressed, max_body_bytes)) return JsonDocument(*plain);
+  if (const auto plain = http::gunzip(compressed, max_body_bytes)) return expect_json(*plain);
   if (compressed.starts_with("\x1f\x8b") && http::gunzipped_size(compressed) > max_body_bytes) {
     throw error_for(http::Refusal::BodyTooLarge);
   }
@@ -30,7 +31,7 @@ std::size_t plain_size(const http::Request& request) {
 JsonDocument parse_body(const http::Request& request, bool required) {
   if (request.body.empty() && !required) return JsonDocument("{}");
   return http::is_gzipped(request.headers) ? parse_gzipped(request.body)
-                                           : JsonDocument(request.body);
+                                           : expect_json(request.body);
 }
 
 http::Response json_response(std::string body) {

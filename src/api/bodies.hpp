@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "base/json.hpp"
 #include "http/message.hpp"
-#include "model/json.hpp"
 
 // The JSON bodies of requests and answers, plain or gzipped.
 namespace freshet::api {

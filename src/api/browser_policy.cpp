@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "api/errors.hpp"
-#include "model/ascii.hpp"
+#include "base/ascii.hpp"
 
 namespace freshet::api {
 namespace {

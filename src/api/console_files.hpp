@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "model/embedded_file.hpp"
+#include "base/embedded_file.hpp"
 
 namespace freshet::api {
 

@@ -4,7 +4,7 @@
 #include "api/console_files.hpp"
 #include "api/errors.hpp"
 #include "api/routes.hpp"
-#include "model/invariant.hpp"
+#include "base/invariant.hpp"
 
 namespace freshet::api {
 namespace {

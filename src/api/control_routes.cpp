@@ -7,7 +7,7 @@
 #include "api/names.hpp"
 #include "api/routes.hpp"
 #include "engine/engine.hpp"
-#include "jobs/scheduler.hpp"
+#include "engine/jobs/scheduler.hpp"
 
 namespace freshet::api {
 namespace {
@@ -39,7 +39,7 @@ void advance_clock(const Fields& in, const Call& call, const Reply& reply) {
 
 void sweep(const Fields& in, const Call& call, const Reply& reply) {
   allow_only(in, {});
-  const jobs::Tally tally = call.scheduler().run_all();
+  const engine::Tally tally = call.scheduler().run_all();
   reply.send([&](JsonWriter& out) {
     write_count(out, "RecordsTrimmed", tally.records_trimmed);
     write_count(out, "ShardsReclaimed", tally.shards_reclaimed);
@@ -54,14 +54,14 @@ void write_ids(JsonWriter& out, std::string_view name, const std::vector<ShardId
   });
 }
 
-template <engine::Succession How>
-void succeed(const Fields& in, const Call& call, const Reply& reply) {
+template <engine::Resharding How>
+void reshard(const Fields& in, const Call& call, const Reply& reply) {
   allow_only(in, {"StreamArn", "ShardId"});
   const std::optional<ShardId> shard = optional_shard_id(in, "ShardId");
   const StreamArn stream = stream_arn(in, "StreamArn");
   // An unsigned request has no region of its own.
   const Namespace caller{call.caller().account, stream.owner.region};
-  const engine::Successors shards = call.engine().lineage().succeed(caller, stream, shard, How);
+  const engine::ShardChanges shards = call.engine().lineage().reshard(caller, stream, shard, How);
   reply.send([&](JsonWriter& out) {
     write_ids(out, "ClosedShardIds", shards.closed);
     write_ids(out, "OpenedShardIds", shards.opened);
@@ -119,13 +119,13 @@ void set_faults(const Fields& in, const Call& call, const Reply& reply) {
 
 using enum Access;
 using enum Runs;
-using enum engine::Succession;
+using enum engine::Resharding;
 
 constexpr auto all_control_routes = std::to_array<PathRoute>({
     {"POST", "/_freshet/clock", Admin, {"Clock", advance_clock, Apart}},
     {"POST", "/_freshet/sweep", Admin, {"Sweep", sweep, Apart}},
-    {"POST", "/_freshet/split", Account, {"Split", succeed<Split>, OnWorker}},
-    {"POST", "/_freshet/rollover", Account, {"Rollover", succeed<Rollover>, OnWorker}},
+    {"POST", "/_freshet/split", Account, {"Split", reshard<Split>, OnWorker}},
+    {"POST", "/_freshet/rollover", Account, {"Rollover", reshard<Rollover>, OnWorker}},
     {"POST", "/_freshet/reset", Account, {"Reset", reset, OnWorker}},
     {"POST", "/_freshet/faults", Account, {"Faults", set_faults, OnIoThread}},
 });

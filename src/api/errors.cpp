@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "api/bodies.hpp"
+#include "base/json_writer.hpp"
 #include "http/limits.hpp"
-#include "model/json_writer.hpp"
 
 namespace freshet::api {
 namespace {

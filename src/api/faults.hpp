@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/time.hpp"
 #include "model/error.hpp"
-#include "model/time.hpp"
 
 namespace freshet::api {
 

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "model/enum_names.hpp"
-#include "model/json.hpp"
+#include "base/enum_names.hpp"
+#include "base/json.hpp"
 #include "model/violations.hpp"
 
 namespace freshet::api {

@@ -10,7 +10,7 @@ namespace freshet::engine {
 class Engine;
 }
 
-namespace freshet::jobs {
+namespace freshet::engine {
 class Scheduler;
 }
 
@@ -22,7 +22,7 @@ class Metrics;
 // What operations work on.
 struct Facilities {
   engine::Engine& engine;
-  jobs::Scheduler& scheduler;
+  engine::Scheduler& scheduler;
   Metrics& metrics;
   Faults& faults;
   bool test_controls;
@@ -39,7 +39,7 @@ class Call {
 
   const Namespace& caller() const { return caller_; }
   engine::Engine& engine() const { return checked().engine; }
-  jobs::Scheduler& scheduler() const { return checked().scheduler; }
+  engine::Scheduler& scheduler() const { return checked().scheduler; }
   Metrics& metrics() const { return checked().metrics; }
   Faults& faults() const { return checked().faults; }
   bool has_test_controls() const { return facilities_.test_controls; }

@@ -7,7 +7,7 @@
 #include "api/errors.hpp"
 #include "api/metrics.hpp"
 #include "api/stamp.hpp"
-#include "log/log.hpp"
+#include "base/log.hpp"
 #include "storage/errors.hpp"
 
 namespace freshet::api {

@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
+#include "base/json_writer.hpp"
 #include "http/handler.hpp"
 #include "model/error.hpp"
-#include "model/json_writer.hpp"
 
 namespace freshet::api {
 

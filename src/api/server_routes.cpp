@@ -3,8 +3,8 @@
 #include "api/browser_policy.hpp"
 #include "api/metrics.hpp"
 #include "api/routes.hpp"
+#include "base/version.hpp"
 #include "engine/engine.hpp"
-#include "model/version.hpp"
 #include "storage/errors.hpp"
 
 namespace freshet::api {

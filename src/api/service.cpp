@@ -8,8 +8,8 @@
 #include "api/router.hpp"
 #include "api/timer.hpp"
 #include "api/workers.hpp"
+#include "base/log.hpp"
 #include "engine/engine.hpp"
-#include "log/log.hpp"
 
 namespace freshet::api {
 namespace {
@@ -35,7 +35,8 @@ void or_fail(const Reply& reply, const Step& step) {
 // Takes a request through its checks to its operation, on the thread where that belongs.
 class Service::Dispatcher {
  public:
-  Dispatcher(engine::Engine& engine, jobs::Scheduler& scheduler, Metrics& metrics, Options options)
+  Dispatcher(engine::Engine& engine, engine::Scheduler& scheduler, Metrics& metrics,
+             Options options)
       : facilities_{engine, scheduler, metrics, faults_, options.test_controls},
         router_(metrics, options.test_controls),
         browser_policy_(options.cors, options.loopback),
@@ -145,7 +146,7 @@ class Service::Dispatcher {
   Timer timer_;
 };
 
-Service::Service(engine::Engine& engine, jobs::Scheduler& scheduler, Metrics& metrics,
+Service::Service(engine::Engine& engine, engine::Scheduler& scheduler, Metrics& metrics,
                  Options options)
     : dispatcher_(std::make_unique<Dispatcher>(engine, scheduler, metrics, std::move(options))) {}
 

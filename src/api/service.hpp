@@ -10,7 +10,7 @@ namespace freshet::engine {
 class Engine;
 }
 
-namespace freshet::jobs {
+namespace freshet::engine {
 class Scheduler;
 }
 
@@ -20,7 +20,7 @@ namespace freshet::api {
 class Service : public http::Handler {
  public:
   // Throws std::runtime_error for an entry of `cors` that is not an origin.
-  Service(engine::Engine&, jobs::Scheduler&, Metrics&, Options);
+  Service(engine::Engine&, engine::Scheduler&, Metrics&, Options);
   ~Service() override;
 
   void handle(const http::Request&, http::Responder) override;

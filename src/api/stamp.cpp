@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "model/codec.hpp"
+#include "base/codec.hpp"
 
 namespace freshet::api {
 namespace {

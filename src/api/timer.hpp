@@ -7,7 +7,7 @@
 #include <mutex>
 #include <thread>
 
-#include "model/time.hpp"
+#include "base/time.hpp"
 
 namespace freshet::api {
 

@@ -7,7 +7,7 @@
 
 #include "auth/ini.hpp"
 #include "auth/text_file.hpp"
-#include "model/ascii.hpp"
+#include "base/ascii.hpp"
 
 namespace freshet::auth {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "model/ascii.hpp"
+#include "base/ascii.hpp"
 
 namespace freshet::auth {
 namespace {

@@ -13,12 +13,12 @@
 #include <openssl/evp.h>
 #include <openssl/hmac.h>
 
+#include "base/ascii.hpp"
+#include "base/codec.hpp"
+#include "base/invariant.hpp"
 #include "http/date.hpp"
 #include "http/url.hpp"
-#include "model/ascii.hpp"
-#include "model/codec.hpp"
 #include "model/error.hpp"
-#include "model/invariant.hpp"
 
 namespace freshet::auth {
 namespace {

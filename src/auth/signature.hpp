@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "auth/authorization.hpp"
+#include "base/time.hpp"
 #include "http/message.hpp"
-#include "model/time.hpp"
 
 namespace freshet::auth {
 

@@ -5,11 +5,11 @@
 
 #include <CLI/CLI.hpp>
 
+#include "base/quantity.hpp"
 #include "client/copy.hpp"
 #include "client/health.hpp"
 #include "client/tail.hpp"
 #include "client/trigger.hpp"
-#include "model/quantity.hpp"
 
 namespace freshet::cli {
 namespace {

@@ -6,12 +6,12 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include "base/version.hpp"
 #include "cli/client_commands.hpp"
 #include "cli/complaint.hpp"
 #include "cli/database.hpp"
 #include "cli/dynamodb_local.hpp"
 #include "cli/serve_flags.hpp"
-#include "model/version.hpp"
 
 namespace freshet::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/complaint.hpp"
 
-#include "model/printable.hpp"
+#include "base/printable.hpp"
 
 namespace freshet::cli {
 

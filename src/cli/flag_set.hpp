@@ -7,9 +7,9 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include "model/ascii.hpp"
-#include "model/enum_names.hpp"
-#include "model/quantity.hpp"
+#include "base/ascii.hpp"
+#include "base/enum_names.hpp"
+#include "base/quantity.hpp"
 
 namespace freshet::cli {
 

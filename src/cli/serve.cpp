@@ -7,9 +7,9 @@
 #include <fmt/core.h>
 
 #include "api/service.hpp"
+#include "base/log.hpp"
 #include "cli/database.hpp"
 #include "engine/engine.hpp"
-#include "log/log.hpp"
 
 namespace freshet::cli {
 namespace {
@@ -48,7 +48,7 @@ void serve(const ServeOptions& options) {
 
   api::Metrics metrics;
   engine::Engine engine(*store, options.engine, metrics);
-  jobs::Scheduler scheduler(engine, options.intervals);
+  engine::Scheduler scheduler(engine, options.intervals);
   api::Service service(engine, scheduler, metrics, std::move(access));
   const engine::ClockReading clock = engine.clock();
   http::Server server(options.http, service);

@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "base/log.hpp"
+#include "engine/jobs/scheduler.hpp"
 #include "engine/options.hpp"
 #include "http/server.hpp"
-#include "jobs/scheduler.hpp"
-#include "log/log.hpp"
 #include "storage/store.hpp"
 
 namespace freshet::cli {
@@ -16,7 +16,7 @@ struct ServeOptions {
   std::string database = "freshet.db";
   storage::Sync sync = storage::Sync::Full;
   engine::Options engine;
-  jobs::Intervals intervals;
+  engine::Intervals intervals;
   bool test_controls = false;
   bool shared = false;
   std::string credentials_file;

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "base/printable.hpp"
 #include "client/json_path.hpp"
 #include "client/terminal.hpp"
 #include "client/waiting.hpp"
 #include "http/date.hpp"
-#include "model/printable.hpp"
 
 namespace freshet::client {
 namespace {

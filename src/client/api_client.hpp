@@ -9,11 +9,11 @@
 #include <string>
 #include <string_view>
 
+#include "base/json.hpp"
+#include "base/json_writer.hpp"
 #include "client/endpoint.hpp"
 #include "http/client.hpp"
 #include "model/error.hpp"
-#include "model/json.hpp"
-#include "model/json_writer.hpp"
 
 namespace freshet::client {
 

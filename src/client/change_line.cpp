@@ -8,10 +8,10 @@
 
 #include <fmt/format.h>
 
+#include "base/json_writer.hpp"
+#include "base/printable.hpp"
 #include "client/json_path.hpp"
 #include "client/shard_cursor.hpp"
-#include "model/json_writer.hpp"
-#include "model/printable.hpp"
 
 namespace freshet::client {
 namespace {

@@ -5,11 +5,11 @@
 
 #include <fmt/core.h>
 
+#include "base/ascii.hpp"
+#include "base/json_writer.hpp"
+#include "base/printable.hpp"
 #include "client/json_path.hpp"
 #include "model/arn.hpp"
-#include "model/ascii.hpp"
-#include "model/json_writer.hpp"
-#include "model/printable.hpp"
 
 namespace freshet::client {
 namespace {

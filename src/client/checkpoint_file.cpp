@@ -8,7 +8,7 @@
 #include <sys/file.h>
 
 #include "auth/text_file.hpp"
-#include "model/printable.hpp"
+#include "base/printable.hpp"
 
 namespace freshet::client {
 namespace {

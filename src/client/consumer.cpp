@@ -6,12 +6,12 @@
 
 #include <fmt/core.h>
 
+#include "base/printable.hpp"
 #include "client/checkpoint_file.hpp"
 #include "client/stream_reader.hpp"
 #include "client/terminal.hpp"
 #include "client/waiting.hpp"
 #include "model/arn.hpp"
-#include "model/printable.hpp"
 
 namespace freshet::client {
 namespace {

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "base/printable.hpp"
 #include "client/api_client.hpp"
 #include "client/item_writer.hpp"
 #include "client/json_path.hpp"
@@ -13,7 +14,6 @@
 #include "client/table_definition.hpp"
 #include "client/terminal.hpp"
 #include "client/waiting.hpp"
-#include "model/printable.hpp"
 
 namespace freshet::client {
 namespace {

@@ -7,9 +7,9 @@
 
 #include <fmt/core.h>
 
+#include "base/ascii.hpp"
+#include "base/printable.hpp"
 #include "client/json_path.hpp"
-#include "model/ascii.hpp"
-#include "model/printable.hpp"
 
 namespace freshet::client {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "base/json_writer.hpp"
 #include "model/error.hpp"
-#include "model/json_writer.hpp"
 
 namespace freshet::client {
 
@@ -30,7 +30,7 @@ JsonView require_at(JsonView root, JsonPath path) {
 std::optional<JsonDocument> parse_if_json(std::string_view text) {
   try {
     return JsonDocument(text);
-  } catch (const ApiError&) {
+  } catch (const JsonError&) {
     return std::nullopt;
   }
 }

@@ -3,10 +3,10 @@
 #include <boost/uuid/random_generator.hpp>
 #include <boost/uuid/uuid_io.hpp>
 
+#include "base/json_writer.hpp"
 #include "client/json_path.hpp"
 #include "client/shard_cursor.hpp"
 #include "model/arn.hpp"
-#include "model/json_writer.hpp"
 
 namespace freshet::client {
 namespace {

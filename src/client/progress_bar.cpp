@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "model/printable.hpp"
+#include "base/printable.hpp"
 
 namespace freshet::client {
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "model/json.hpp"
-#include "model/time.hpp"
+#include "base/json.hpp"
+#include "base/time.hpp"
 
 namespace freshet::client {
 

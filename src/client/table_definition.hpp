@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/json.hpp"
-#include "model/json_writer.hpp"
+#include "base/json.hpp"
+#include "base/json_writer.hpp"
 
 namespace freshet::client {
 

@@ -5,10 +5,10 @@
 
 #include <unistd.h>
 
+#include "base/printable.hpp"
 #include "client/change_line.hpp"
 #include "client/json_path.hpp"
 #include "client/terminal.hpp"
-#include "model/printable.hpp"
 
 namespace freshet::client {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "model/printable.hpp"
+#include "base/printable.hpp"
 
 namespace freshet::client {
 

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include "base/printable.hpp"
 #include "client/command_function.hpp"
 #include "client/descriptor.hpp"
 #include "client/endpoint.hpp"
@@ -17,7 +18,6 @@
 #include "client/lambda_event.hpp"
 #include "client/terminal.hpp"
 #include "client/waiting.hpp"
-#include "model/printable.hpp"
 
 namespace freshet::client {
 namespace {

@@ -6,7 +6,7 @@
 #include <stop_token>
 #include <thread>
 
-#include "model/time.hpp"
+#include "base/time.hpp"
 
 namespace freshet::client {
 

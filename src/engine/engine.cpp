@@ -1,10 +1,10 @@
 #include "engine/engine.hpp"
 
-#include "engine/committer.hpp"
-#include "engine/edit.hpp"
-#include "engine/incarnation.hpp"
-#include "engine/layout.hpp"
-#include "model/invariant.hpp"
+#include "base/invariant.hpp"
+#include "engine/catalog/incarnation.hpp"
+#include "engine/format/layout.hpp"
+#include "engine/txn/transaction.hpp"
+#include "engine/write/committer.hpp"
 
 namespace freshet::engine {
 namespace {
@@ -46,13 +46,13 @@ ClockReading Engine::clock() {
 ClockReading Engine::advance_clock(Duration step) {
   if (step < Duration(0)) throw validation_error("The clock cannot be moved back");
   const storage::RowKey counter = layout::clock_offset();
-  Edit edit(*context_, {layout::catalog_lock}, {counter});
-  if (step >= latest_time - edit.now())
+  Transaction txn(*context_, {layout::catalog_lock}, {counter});
+  if (step >= latest_time - txn.now())
     throw validation_error("The clock cannot be moved past the year 2200");
-  const Duration offset = Duration(counter_in(counter, edit.get(counter))) + step;
-  edit.put(counter, std::to_string(offset.count()));
-  edit.commit();
-  return {edit.now() + step, offset};
+  const Duration offset = Duration(counter_in(counter, txn.get(counter))) + step;
+  txn.put(counter, std::to_string(offset.count()));
+  txn.commit();
+  return {txn.now() + step, offset};
 }
 
 std::int64_t Engine::incarnation() const { return context_->incarnation; }

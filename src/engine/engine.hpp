@@ -3,13 +3,13 @@
 #include <cstdint>
 #include <memory>
 
-#include "engine/catalog.hpp"
-#include "engine/lineage.hpp"
+#include "engine/catalog/catalog.hpp"
 #include "engine/observer.hpp"
 #include "engine/options.hpp"
-#include "engine/reader.hpp"
-#include "engine/streams.hpp"
-#include "engine/write_request.hpp"
+#include "engine/read/reader.hpp"
+#include "engine/streams/lineage.hpp"
+#include "engine/streams/streams.hpp"
+#include "engine/write/write_request.hpp"
 
 namespace freshet::storage {
 class Store;

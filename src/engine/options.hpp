@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <optional>
 
-#include "model/enum_names.hpp"
-#include "model/time.hpp"
+#include "base/enum_names.hpp"
+#include "base/time.hpp"
 
 namespace freshet::engine {
 

@@ -2,10 +2,10 @@
 #include <cstring>
 #include <span>
 
+#include "base/invariant.hpp"
+#include "base/overloaded.hpp"
 #include "expression/document.hpp"
 #include "expression/evaluate.hpp"
-#include "model/invariant.hpp"
-#include "model/overloaded.hpp"
 #include "model/value_rules.hpp"
 
 namespace freshet::expression {

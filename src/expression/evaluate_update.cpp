@@ -2,11 +2,11 @@
 #include <iterator>
 #include <ranges>
 
+#include "base/invariant.hpp"
+#include "base/overloaded.hpp"
 #include "expression/document.hpp"
 #include "expression/evaluate.hpp"
 #include "model/error.hpp"
-#include "model/invariant.hpp"
-#include "model/overloaded.hpp"
 #include "model/stored_item.hpp"
 
 namespace freshet::expression {

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "base/enum_names.hpp"
 #include "expression/compose.hpp"
 #include "expression/key_condition.hpp"
-#include "model/enum_names.hpp"
 #include "model/error.hpp"
 #include "model/json_shape.hpp"
 #include "model/value_json.hpp"

@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "base/json.hpp"
 #include "expression/tree.hpp"
-#include "model/json.hpp"
 
 // The parameters that came before expressions. Each function takes its parameter's JSON and throws
 // AWS's errors. Refusing a request that mixes them with expressions is left to the caller.

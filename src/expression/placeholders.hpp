@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/json.hpp"
+#include "base/json.hpp"
 #include "model/value.hpp"
 
 namespace freshet::expression {

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/ascii.hpp"
+#include "base/ascii.hpp"
 
 namespace freshet::expression {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/enum_names.hpp"
 #include "expression/tree.hpp"
-#include "model/enum_names.hpp"
 
 // How expressions spell the tree's operators and functions, for parsing and for messages.
 namespace freshet::expression {

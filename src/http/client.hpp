@@ -5,9 +5,9 @@
 #include <stdexcept>
 #include <string>
 
+#include "base/time.hpp"
 #include "http/message.hpp"
 #include "http/url.hpp"
-#include "model/time.hpp"
 
 namespace freshet::http {
 

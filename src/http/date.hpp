@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "model/time.hpp"
+#include "base/time.hpp"
 
 namespace freshet::http {
 

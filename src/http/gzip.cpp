@@ -7,7 +7,7 @@
 #include <boost/endian/conversion.hpp>
 #include <libdeflate.h>
 
-#include "model/ascii.hpp"
+#include "base/ascii.hpp"
 
 namespace freshet::http {
 namespace {

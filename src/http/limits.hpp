@@ -3,7 +3,7 @@
 #include <chrono>
 #include <cstddef>
 
-#include "model/time.hpp"
+#include "base/time.hpp"
 
 namespace freshet::http {
 

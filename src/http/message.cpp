@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/ascii.hpp"
+#include "base/ascii.hpp"
 
 namespace freshet::http {
 namespace {

@@ -5,7 +5,7 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/basic_parser.hpp>
 
-#include "model/ascii.hpp"
+#include "base/ascii.hpp"
 
 namespace freshet::http {
 namespace {

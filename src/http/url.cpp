@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "base/ascii.hpp"
 #include "http/message.hpp"
-#include "model/ascii.hpp"
 
 namespace freshet::http {
 namespace {

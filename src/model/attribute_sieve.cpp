@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/invariant.hpp"
+#include "base/invariant.hpp"
 #include "model/value_json.hpp"
 
 namespace freshet {

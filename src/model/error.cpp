@@ -1,6 +1,6 @@
 #include "model/error.hpp"
 
-#include "model/enum_names.hpp"
+#include "base/enum_names.hpp"
 
 namespace freshet {
 namespace {

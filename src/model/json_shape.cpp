@@ -38,6 +38,18 @@ JsonView expect_container(JsonView json, JsonKind kind) {
 
 }  // namespace
 
+JsonDocument expect_json(std::string_view text) {
+  try {
+    return JsonDocument(text);
+  } catch (const JsonError& error) {
+    if (error.cause() == JsonError::Cause::Malformed) throw serialization_error("");
+    throw validation_error(
+        error.cause() == JsonError::Cause::TooDeep
+            ? "Nesting Levels have exceeded supported limits"
+            : fmt::format("The request holds more than {} JSON values", JsonDocument::max_nodes));
+  }
+}
+
 std::string_view expect_string(JsonView json) {
   if (!json.is(JsonKind::String)) throw not_convertible(json, "String");
   return json.text();

@@ -3,12 +3,16 @@
 #include <string_view>
 #include <vector>
 
-#include "model/codec.hpp"
-#include "model/json.hpp"
+#include "base/codec.hpp"
+#include "base/json.hpp"
 
-// Each takes a JSON value as one kind, or throws the SerializationException that AWS does.
 namespace freshet {
 
+// Parses text that a client sent. Throws SerializationException if it is malformed, and
+// ValidationException if it is past a limit.
+JsonDocument expect_json(std::string_view text);
+
+// Each takes a JSON value as one kind, or throws the SerializationException that AWS does.
 std::string_view expect_string(JsonView);
 bool expect_boolean(JsonView);
 JsonView expect_number(JsonView);

@@ -1,6 +1,6 @@
 #include "model/key_encoding.hpp"
 
-#include "model/invariant.hpp"
+#include "base/invariant.hpp"
 #include "model/value_rules.hpp"
 
 namespace freshet {

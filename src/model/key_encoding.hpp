@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/codec.hpp"
+#include "base/codec.hpp"
 #include "model/value.hpp"
 
 namespace freshet {

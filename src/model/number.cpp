@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "model/ascii.hpp"
+#include "base/ascii.hpp"
 #include "model/error.hpp"
 
 namespace freshet {

@@ -1,6 +1,6 @@
 #include "model/stored_item.hpp"
 
-#include "model/packing.hpp"
+#include "base/packing.hpp"
 #include "model/value_json.hpp"
 
 namespace freshet {

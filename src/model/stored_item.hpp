@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "model/codec.hpp"
+#include "base/codec.hpp"
 #include "model/value.hpp"
 
 namespace freshet {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/enum_names.hpp"
+#include "base/enum_names.hpp"
 #include "model/value_rules.hpp"
 
 namespace freshet {

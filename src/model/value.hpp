@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "model/codec.hpp"
+#include "base/codec.hpp"
 #include "model/number.hpp"
 
 namespace freshet {

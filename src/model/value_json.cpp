@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "base/invariant.hpp"
 #include "model/error.hpp"
-#include "model/invariant.hpp"
 #include "model/json_shape.hpp"
 #include "model/value_rules.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "model/ascii.hpp"
+#include "base/ascii.hpp"
 #include "model/error.hpp"
 
 namespace freshet {

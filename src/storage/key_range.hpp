@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string_view>
 
-#include "model/codec.hpp"
+#include "base/codec.hpp"
 
 namespace freshet::storage {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/embedded_file.hpp"
+#include "base/embedded_file.hpp"
 
 namespace freshet::storage {
 

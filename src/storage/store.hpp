@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "model/time.hpp"
+#include "base/time.hpp"
 #include "storage/errors.hpp"
 #include "storage/key_range.hpp"
 #include "storage/space.hpp"

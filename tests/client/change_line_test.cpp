@@ -3,7 +3,7 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
-#include "model/printable.hpp"
+#include "base/printable.hpp"
 
 namespace freshet::client {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <doctest/doctest.h>
 
-#include "engine/layout.hpp"
+#include "engine/format/layout.hpp"
 #include "fixture/server.hpp"
 
 using namespace freshet;
@@ -230,7 +230,7 @@ TEST_ON_BOTH("a commit that issues an identifier asks for a full sync, and a wri
   server.put(item("a"));
   CHECK(server.store.last_sync() == storage::Sync::Normal);
   world.clock.advance(5h);
-  server.run(jobs::roll_over_shards);
+  server.run(engine::roll_over_shards);
   CHECK(server.store.last_sync() == storage::Sync::Full);
 }
 

@@ -3,9 +3,9 @@
 
 #include <doctest/doctest.h>
 
-#include "engine/identifiers.hpp"
-#include "engine/layout.hpp"
-#include "engine/shard_iterator.hpp"
+#include "engine/format/identifiers.hpp"
+#include "engine/format/layout.hpp"
+#include "engine/format/shard_iterator.hpp"
 #include "fixture/server.hpp"
 
 using namespace freshet;
@@ -41,10 +41,10 @@ TEST_ON_BOTH("shard ids are new and ascend, in either form, whatever the clock d
     const TableId id = server.create().id;
     Strings ids;
     for (int stream = 0; stream < 2; ++stream) {
-      for (const Succession succession : {Succession::Split, Succession::Rollover}) {
+      for (const Resharding resharding : {Resharding::Split, Resharding::Rollover}) {
         world.clock.advance(-1h);
         const auto opened = server.engine.lineage()
-                                .succeed(server.arn.owner, server.stream(), {}, succession)
+                                .reshard(server.arn.owner, server.stream(), {}, resharding)
                                 .opened;
         for (const ShardId& shard : opened) ids.push_back(shard.text());
       }
@@ -81,7 +81,7 @@ TEST_ON_BOTH("ids and labels of another shape keep working, and are never rewrit
             .id = shard_id, .number = 1, .stream = label, .start = start, .trimmed = start})}});
 
   server.put(item("a"));
-  server.engine.lineage().succeed(server.arn.owner, arn, shard_id, Succession::Rollover);
+  server.engine.lineage().reshard(server.arn.owner, arn, shard_id, Resharding::Rollover);
   server.erase("a");
   server.scheduler.run_all();
 
@@ -153,10 +153,10 @@ TEST_ON_BOTH("a line of shards can be split past the last hash") {
   ShardId leftmost = server.shards(stream)[0].id;
   for (int split = 0; split < 40; ++split) {
     leftmost = server.engine.lineage()
-                   .succeed(server.arn.owner, stream, leftmost, Succession::Split)
+                   .reshard(server.arn.owner, stream, leftmost, Resharding::Split)
                    .opened[0];
   }
-  server.engine.lineage().succeed(server.arn.owner, stream, {}, Succession::Rollover);
+  server.engine.lineage().reshard(server.arn.owner, stream, {}, Resharding::Rollover);
   server.put_many(50);
   CHECK(server.events().size() == 50);
 }
@@ -232,7 +232,7 @@ TEST_ON_BOTH("the hot tier does not outlast a trim") {
       server.iterator(server.stream(), server.shards(server.stream())[0].id, TrimHorizon);
   server.put(item("a"));
   world.clock.advance(2min);
-  server.run(jobs::enforce_retention);
+  server.run(engine::enforce_retention);
   CHECK(outcome_of([&] { server.drain(iterator); }) == "TrimmedDataAccessException");
   CHECK(server.events().empty());
 }

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "base/overloaded.hpp"
 #include "expression/partiql/statement.hpp"
 #include "expression/vocabulary.hpp"
-#include "model/overloaded.hpp"
 
 namespace freshet::testing {
 namespace {

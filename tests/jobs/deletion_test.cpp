@@ -20,7 +20,7 @@ struct Idle {
     world.clock.advance(1h);
   }
 
-  std::size_t check() { return server.run(jobs::delete_empty_tables).tables_deleted; }
+  std::size_t check() { return server.run(engine::delete_empty_tables).tables_deleted; }
   bool exists() {
     return outcome_of([&] { rival.describe(); }) == "OK";
   }
@@ -42,9 +42,9 @@ TEST_ON_BOTH("DeleteTable touches no item, and the purge follows in bounded batc
   server.drop();
   CHECK(server.store.scans(Space::Items) == 0);
   CHECK(world.count(Space::Items, id.text()) == 500);
-  server.run(jobs::purge);
+  server.run(engine::purge);
   CHECK(world.count(Space::Items, id.text()) == 0);
-  CHECK(server.store.largest_batch() <= jobs::rows_per_step + 3);
+  CHECK(server.store.largest_batch() <= engine::rows_per_step + 3);
 }
 
 TEST_ON_BOTH("a purge has one owner, and a sweep takes it over") {
@@ -55,16 +55,16 @@ TEST_ON_BOTH("a purge has one owner, and a sweep takes it over") {
   owner.put_many(500);
   owner.drop();
   const auto items_left = [&] { return world.count(Space::Items, id.text()); };
-  other.run(jobs::purge);
+  other.run(engine::purge);
   CHECK(items_left() == 500);
 
-  owner.store.once(Point::BeforeLock, [&] { other.run(jobs::take_over_purges); }, 1);
-  owner.run(jobs::purge);
-  CHECK(items_left() == 500 - jobs::rows_per_step);
+  owner.store.once(Point::BeforeLock, [&] { other.run(engine::take_over_purges); }, 1);
+  owner.run(engine::purge);
+  CHECK(items_left() == 500 - engine::rows_per_step);
 
   other.store.once(Point::AfterCommit, [&] { other.store.crash(); });
-  CHECK_THROWS(other.run(jobs::purge));
-  CHECK(items_left() == 500 - 2 * jobs::rows_per_step);
+  CHECK_THROWS(other.run(engine::purge));
+  CHECK(items_left() == 500 - 2 * engine::rows_per_step);
   Server(world).scheduler.run_all();
   CHECK(items_left() == 0);
 }

@@ -16,9 +16,9 @@ TEST_ON_BOTH("an item expires at its instant, whatever restarts come between") {
   server.change(enable_expiry);
   server.put(item("a", 1, world.clock.now() + 1h));
   world.clock.advance(1h - 1s);
-  CHECK(Server(world).run(jobs::expire_items).items_expired == 0);
+  CHECK(Server(world).run(engine::expire_items).items_expired == 0);
   world.clock.advance(1s);
-  CHECK(Server(world).run(jobs::expire_items).items_expired == 1);
+  CHECK(Server(world).run(engine::expire_items).items_expired == 1);
 
   const Record removal = server.records(server.stream()).at(1);
   CHECK(removal.event == "REMOVE");
@@ -55,7 +55,7 @@ TEST_ON_BOTH("expiry spares an item that changed after the job saw it due") {
     at_once = in_the_end = {"INSERT"};
   }
   server.store.once(Point::BeforeLock, change);
-  CHECK(server.run(jobs::expire_items).items_expired == 0);
+  CHECK(server.run(engine::expire_items).items_expired == 0);
   CHECK(server.events() == at_once);
 
   world.clock.advance(1h);
@@ -75,7 +75,7 @@ TEST_ON_BOTH("enabling expiry covers the items already there, in bounded batches
   Server server(world);
   CHECK(server.scheduler.run_all().items_expired == 500);
   // Each takes its row and its entry, and adds a record.
-  CHECK(server.store.largest_batch() <= 3 * jobs::rows_per_step + 3);
+  CHECK(server.store.largest_batch() <= 3 * engine::rows_per_step + 3);
   CHECK(server.scan().size() == 1);
 }
 
@@ -95,7 +95,7 @@ TEST_ON_BOTH("only a believable number of seconds is an expiry") {
     put(number, Value(Number::parse(number)));
   }
   put("fraction", Value(Number::parse(past + ".5")));
-  CHECK(server.run(jobs::expire_items).items_expired == 1);
+  CHECK(server.run(engine::expire_items).items_expired == 1);
   CHECK(server.records(server.stream()).back().key == "fraction");
 }
 
@@ -106,7 +106,7 @@ TEST_ON_BOTH("with nothing due, the job scans no table and takes no lock") {
   server.change(enable_expiry);
   server.put_many(50, world.clock.now() + 1h);
   server.store.once(Point::BeforeLock, [] {});
-  server.run(jobs::expire_items);
+  server.run(engine::expire_items);
   CHECK(server.store.disarm(Point::BeforeLock));
   CHECK(server.store.scans(Space::Expiries) + server.store.scans(Space::Items) == 0);
   CHECK(server.store.rows_scanned(Space::Deadlines) == 0);
@@ -131,19 +131,19 @@ TEST_ON_BOTH("a backfill is right under writes and across a crash") {
           server.store.once(Point::AfterCommit, [&] { server.store.crash(); });
         },
         1);
-    CHECK_THROWS(server.run(jobs::backfill));
+    CHECK_THROWS(server.run(engine::backfill));
   }
   CHECK(rival.describe().indexes.at(0).status == Status::Creating);
   CHECK(outcome_of([&] { rival.scan("by_v"); }) == "ValidationException");
 
-  Server(world).run(jobs::backfill);
+  Server(world).run(engine::backfill);
   const TableDescription table = rival.describe();
   CHECK(table.indexes[0].status == Status::Active);
   CHECK(table.indexes[0].usage == table.usage);
   CHECK(std::ranges::is_permutation(rival.scan("by_v"), rival.scan()));
 
   rival.change([](TableSpec& spec) { spec.indexes.clear(); });
-  rival.run(jobs::backfill);
+  rival.run(engine::backfill);
   CHECK(world.count(Space::IndexEntries, id.text()) == 0);
 }
 
@@ -154,7 +154,7 @@ TEST_ON_BOTH("a TTL set by the wall clock falls due early, however far the clock
   server.change(enable_expiry);
   server.engine.advance_clock(std::chrono::years(20));
   server.put(item("a", 0, world.clock.now() + 1h));
-  CHECK(server.run(jobs::expire_items).items_expired == 1);
+  CHECK(server.run(engine::expire_items).items_expired == 1);
 }
 
 TEST_ON_BOTH("expiry outpaces writers who add due items before each of its steps") {
@@ -169,7 +169,7 @@ TEST_ON_BOTH("expiry outpaces writers who add due items before each of its steps
   };
   server.put_many(200, world.clock.now() - 1h);
   server.store.once(Point::BeforeLock, write_more);
-  server.run(jobs::expire_items);
+  server.run(engine::expire_items);
   CHECK(steps < 10);
   CHECK(server.scan().empty());
 }
@@ -187,9 +187,9 @@ TEST_ON_BOTH("long work lets in a table that falls due meanwhile") {
   other.put(item("a", 0, world.clock.now() + 1h));
 
   std::stop_source stop;
-  jobs::Tally tally;
+  engine::Tally tally;
   int steps = 0;
-  jobs::Run(server.engine.context(), tally, stop.get_token())
+  engine::Run(server.engine.context(), tally, stop.get_token())
       .for_each_due(Deadline::Expiry, [&](const TableId& id, Instant) {
         world.clock.advance(1h);
         if (id == late || ++steps == 1000) stop.request_stop();

@@ -8,7 +8,7 @@ using namespace freshet::fixture;
 
 namespace {
 
-constexpr int several_steps = 2 * jobs::rows_per_step + 10;
+constexpr int several_steps = 2 * engine::rows_per_step + 10;
 
 struct Work {
   std::string name;
@@ -16,7 +16,7 @@ struct Work {
   std::function<void(Server&)> perform;
 };
 
-std::function<void(Server&)> job(void (*work)(jobs::Run&)) {
+std::function<void(Server&)> job(void (*work)(engine::Run&)) {
   return [work](Server& server) { server.run(work); };
 }
 
@@ -37,7 +37,7 @@ std::vector<Work> all_work() {
       {"a DeleteTable", nothing, [](Server& server) { server.drop(); }},
       {"a split", nothing,
        [](Server& server) {
-         server.engine.lineage().succeed(server.arn.owner, server.stream(), {}, Succession::Split);
+         server.engine.lineage().reshard(server.arn.owner, server.stream(), {}, Resharding::Split);
        }},
       {"an expiry batch",
        [](Server& server, World& world) {
@@ -45,27 +45,27 @@ std::vector<Work> all_work() {
          server.put_many(several_steps, world.clock.now() + 1h);
          world.clock.advance(2h);
        },
-       job(jobs::expire_items)},
+       job(engine::expire_items)},
       {"a backfill",
        [](Server& server, World&) {
          server.put_many(several_steps);
          server.change([](TableSpec& spec) { spec.indexes = {index_on_v()}; });
        },
-       job(jobs::backfill)},
+       job(engine::backfill)},
       {"a purge",
        [](Server& server, World&) {
          server.put_many(several_steps);
          server.drop();
        },
-       job(jobs::purge)},
-      {"a sweep", a_day_passes, job(jobs::enforce_retention)},
-      {"a rollover", a_day_passes, job(jobs::roll_over_shards)},
+       job(engine::purge)},
+      {"a sweep", a_day_passes, job(engine::enforce_retention)},
+      {"a rollover", a_day_passes, job(engine::roll_over_shards)},
       {"a delete-on-empty",
        [](Server& server, World& world) {
          server.tag("freshet:delete-on-empty", "1m");
          world.clock.advance(2min);
        },
-       job(jobs::delete_empty_tables)},
+       job(engine::delete_empty_tables)},
   };
 }
 

@@ -16,11 +16,11 @@ TEST_ON_BOTH("the sweep trims old records in bounded batches, and keeps the rest
   world.clock.advance(23h);
   writer.put(item("young"));
   Server sweeper(world);
-  CHECK(sweeper.run(jobs::enforce_retention).records_trimmed == 0);
+  CHECK(sweeper.run(engine::enforce_retention).records_trimmed == 0);
 
   world.clock.advance(2h);
-  CHECK(sweeper.run(jobs::enforce_retention).records_trimmed == 500);
-  CHECK(sweeper.store.largest_batch() <= jobs::rows_per_step + 2);
+  CHECK(sweeper.run(engine::enforce_retention).records_trimmed == 500);
+  CHECK(sweeper.store.largest_batch() <= engine::rows_per_step + 2);
   CHECK(writer.events() == Strings{"INSERT"});
   CHECK(writer.scan().size() == 501);
 }
@@ -32,14 +32,14 @@ TEST_ON_BOTH("only a position that lost a record is trimmed") {
   const ShardId shard = server.shards(stream)[0].id;
   std::string before_any = server.iterator(stream, shard, Latest);
   world.clock.advance(6min);
-  server.run(jobs::enforce_retention);
+  server.run(engine::enforce_retention);
 
   server.put(item("old"));
   std::string missed = before_any;
   const std::string old_number = server.drain(before_any).at(0).sequence_number;
   world.clock.advance(6min);
   server.put(item("new"));
-  server.run(jobs::enforce_retention);
+  server.run(engine::enforce_retention);
 
   CHECK(outcome_of([&] { server.drain(missed); }) == "TrimmedDataAccessException");
   CHECK(outcome_of([&] { server.iterator(stream, shard, AtSequenceNumber, old_number); }) ==
@@ -124,9 +124,9 @@ TEST_ON_BOTH("a sweep obeys a retention that was raised after it looked") {
   server.put(item("a"));
   world.clock.advance(25h);
   server.store.once(Point::BeforeLock, [&] { Server(world).tag("freshet:retention", "2d"); });
-  CHECK(server.run(jobs::enforce_retention).records_trimmed == 0);
+  CHECK(server.run(engine::enforce_retention).records_trimmed == 0);
   world.clock.advance(24h);
-  CHECK(server.run(jobs::enforce_retention).records_trimmed == 1);
+  CHECK(server.run(engine::enforce_retention).records_trimmed == 1);
 }
 
 TEST_ON_BOTH("shards roll over after their lifetime, idle or not") {
@@ -135,10 +135,10 @@ TEST_ON_BOTH("shards roll over after their lifetime, idle or not") {
   const StreamArn stream = *server.create().latest_stream;
   for (std::size_t generations = 1; generations <= 3; ++generations) {
     world.clock.advance(4h - 1s);
-    server.run(jobs::roll_over_shards);
+    server.run(engine::roll_over_shards);
     CHECK(server.shards(stream).size() == generations);
     world.clock.advance(1s);
-    server.run(jobs::roll_over_shards);
+    server.run(engine::roll_over_shards);
     const auto shards = server.shards(stream);
     REQUIRE(shards.size() == generations + 1);
     CHECK(shards.back().parent == shards[generations - 1].id);
@@ -146,7 +146,7 @@ TEST_ON_BOTH("shards roll over after their lifetime, idle or not") {
           shards[generations - 1].starting_sequence_number);
   }
   world.clock.advance(100h);
-  Server(world, {.shard_lifetime = 0s}).run(jobs::roll_over_shards);
+  Server(world, {.shard_lifetime = 0s}).run(engine::roll_over_shards);
   CHECK(server.shards(stream).size() == 4);
 }
 

@@ -1,10 +1,10 @@
 #include <doctest/doctest.h>
 
+#include "base/codec.hpp"
+#include "base/packing.hpp"
+#include "base/quantity.hpp"
+#include "base/time.hpp"
 #include "model/arn.hpp"
-#include "model/codec.hpp"
-#include "model/packing.hpp"
-#include "model/quantity.hpp"
-#include "model/time.hpp"
 #include "support/values.hpp"
 
 namespace freshet::testing {

@@ -1,9 +1,9 @@
-#include "model/json.hpp"
+#include "base/json.hpp"
 
 #include <doctest/doctest.h>
 
+#include "base/json_writer.hpp"
 #include "model/json_shape.hpp"
-#include "model/json_writer.hpp"
 #include "support/values.hpp"
 
 namespace freshet::testing {
@@ -35,13 +35,13 @@ TEST_CASE("malformed JSON is refused") {
   for (const std::string& text : {""s, "{"s, "{}x"s, "{}\0x"s, "[1,]"s, "{a:1}"s, "\"\xFF\""s,
                                   R"("\ud800")"s, "\"\n\""s, "01"s}) {
     INFO(text);
-    CHECK(refusal_of([&] { JsonDocument{text}; }).starts_with("SerializationException"));
+    CHECK(refusal_of([&] { expect_json(text); }).starts_with("SerializationException"));
   }
 }
 
 TEST_CASE("depth is bounded") {
   const auto nested = [](std::size_t depth) {
-    return refusal_of([&] { JsonDocument{std::string(depth, '[') + std::string(depth, ']')}; });
+    return refusal_of([&] { expect_json(std::string(depth, '[') + std::string(depth, ']')); });
   };
   CHECK(nested(JsonDocument::max_depth) == "accepted");
   CHECK(nested(JsonDocument::max_depth + 1) == "Nesting Levels have exceeded supported limits");

@@ -163,8 +163,8 @@ class Simulation {
     const StreamArn stream = server.stream();
     const auto shards = server.shards(stream);
     const auto only = pick(4) == 0 ? std::nullopt : std::optional(shards.back().id);
-    server.engine.lineage().succeed(server.arn.owner, stream, only,
-                                    pick(2) == 0 ? Succession::Split : Succession::Rollover);
+    server.engine.lineage().reshard(server.arn.owner, stream, only,
+                                    pick(2) == 0 ? Resharding::Split : Resharding::Rollover);
   }
 
   static void drop(Server& server, Oracle& oracle) {

@@ -4,17 +4,18 @@
 #include <string_view>
 
 #include "model/error.hpp"
+#include "model/json_shape.hpp"
 #include "model/value_json.hpp"
 
 namespace freshet::testing {
 
 inline Value value_from(std::string_view json) {
-  const JsonDocument document(json);
+  const JsonDocument document = expect_json(json);
   return read_value(document.root());
 }
 
 inline Item item_from(std::string_view json) {
-  const JsonDocument document(json);
+  const JsonDocument document = expect_json(json);
   return read_item(document.root());
 }
 

@@ -4,8 +4,8 @@
 #include "api/data/operations.hpp"
 #include "api/data/reports.hpp"
 #include "api/data/statement.hpp"
-#include "engine/cancellation.hpp"
-#include "log/log.hpp"
+#include "base/log.hpp"
+#include "model/cancellation.hpp"
 
 namespace freshet::api {
 namespace {
@@ -139,7 +139,7 @@ void refuse_duplicates(std::span<const Entry> entries) {
       return other.key() && other.table == entry->table && *other.key() == *entry->key();
     };
     if (entry->key() && !entry->key()->empty() && std::any_of(entries.begin(), entry, is_same)) {
-      throw engine::repeated_item(false);
+      throw repeated_item(false);
     }
   }
 }

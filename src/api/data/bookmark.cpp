@@ -1,5 +1,6 @@
 #include "api/data/bookmark.hpp"
 
+#include "model/json_shape.hpp"
 #include "model/value_json.hpp"
 
 namespace freshet::api {
@@ -20,7 +21,7 @@ Bookmark from_next_token(std::string_view token, const Bytes& fingerprint) {
     throw validation_error("NextToken does not match request");
   }
   try {
-    const JsonDocument document(std::string_view(*bytes).substr(fingerprint.size()));
+    const JsonDocument document = expect_json(std::string_view(*bytes).substr(fingerprint.size()));
     const std::optional<JsonView> part = document.root().find("Part");
     const std::optional<JsonView> key = document.root().find("Key");
     if (!part || !part->integer()) throw invalid_token();

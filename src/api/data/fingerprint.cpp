@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "model/json_writer.hpp"
+#include "base/json_writer.hpp"
 
 namespace freshet::api {
 namespace {

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "api/fields.hpp"
-#include "model/codec.hpp"
+#include "base/codec.hpp"
 
 namespace freshet::api {
 

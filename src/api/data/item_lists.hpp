@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "engine/reader.hpp"
-#include "model/json_writer.hpp"
+#include "base/json_writer.hpp"
+#include "engine/read/reader.hpp"
 
 namespace freshet::api {
 

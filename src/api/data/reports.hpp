@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "api/fields.hpp"
-#include "engine/reader.hpp"
-#include "engine/write_request.hpp"
-#include "model/json_writer.hpp"
+#include "base/json_writer.hpp"
+#include "engine/read/reader.hpp"
+#include "engine/write/write_request.hpp"
 
 namespace freshet::api {
 

@@ -5,7 +5,7 @@
 
 #include "api/data/bookmark.hpp"
 #include "api/data/reports.hpp"
-#include "engine/reader.hpp"
+#include "engine/read/reader.hpp"
 #include "expression/partiql/statement.hpp"
 
 namespace freshet::api {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "api/fields.hpp"
-#include "engine/write_request.hpp"
+#include "engine/write/write_request.hpp"
 
 // What the typed transactions and PartiQL's have in common.
 namespace freshet::api {

@@ -136,7 +136,7 @@ bool is_json_object(std::string_view text) {
   try {
     const JsonDocument document(text);
     return document.root().is(JsonKind::Object);
-  } catch (const ApiError&) {
+  } catch (const JsonError&) {
     return false;
   }
 }

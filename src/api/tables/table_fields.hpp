@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/fields.hpp"
-#include "engine/table_request.hpp"
+#include "engine/schema/table_request.hpp"
 
 namespace freshet::api {
 

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/capacity_rules.hpp"
+#include "engine/schema/capacity_rules.hpp"
 
 namespace freshet::api {
 namespace {

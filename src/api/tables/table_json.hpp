@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/description.hpp"
-#include "engine/table_request.hpp"
-#include "model/json_writer.hpp"
+#include "base/json_writer.hpp"
+#include "engine/schema/description.hpp"
+#include "engine/schema/table_request.hpp"
 
 namespace freshet::api {
 

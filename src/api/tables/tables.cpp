@@ -5,7 +5,7 @@
 #include "api/tables/table_fields.hpp"
 #include "api/tables/table_json.hpp"
 #include "engine/engine.hpp"
-#include "engine/table_rules.hpp"
+#include "engine/schema/table_rules.hpp"
 
 // AWS answers a change before making it, and clients expect to read CREATING, UPDATING or DELETING
 // in that answer. These operations say the same, though the next DescribeTable may find it done.

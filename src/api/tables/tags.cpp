@@ -2,7 +2,7 @@
 #include "api/tables/operations.hpp"
 #include "api/tables/table_fields.hpp"
 #include "engine/engine.hpp"
-#include "engine/table_rules.hpp"
+#include "engine/schema/table_rules.hpp"
 
 namespace freshet::api {
 namespace {

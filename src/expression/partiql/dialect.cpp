@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "base/enum_names.hpp"
 #include "expression/compose.hpp"
 #include "expression/partiql/lexer.hpp"
-#include "model/enum_names.hpp"
 #include "model/value_rules.hpp"
 
 namespace freshet::expression::partiql {

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "base/enum_names.hpp"
 #include "expression/document.hpp"
 #include "expression/flaws.hpp"
 #include "expression/partiql/dialect.hpp"
 #include "expression/partiql/key_terms.hpp"
 #include "expression/partiql/lexer.hpp"
-#include "model/enum_names.hpp"
 
 namespace freshet::expression::partiql {
 namespace {

@@ -1,7 +1,7 @@
-#include "engine/shard_iterator.hpp"
+#include "base/codec.hpp"
+#include "base/packing.hpp"
+#include "engine/format/shard_iterator.hpp"
 #include "fuzz/target.hpp"
-#include "model/codec.hpp"
-#include "model/packing.hpp"
 
 namespace freshet::fuzz {
 namespace {

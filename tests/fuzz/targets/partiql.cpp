@@ -1,10 +1,10 @@
 #include <algorithm>
 
+#include "base/overloaded.hpp"
 #include "expression/evaluate.hpp"
 #include "expression/key_condition.hpp"
 #include "expression/partiql/plan.hpp"
 #include "fuzz/target.hpp"
-#include "model/overloaded.hpp"
 #include "model/stored_item.hpp"
 
 namespace freshet::fuzz {

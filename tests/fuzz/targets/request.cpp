@@ -2,10 +2,10 @@
 #include <memory>
 
 #include "api/service.hpp"
+#include "base/json.hpp"
 #include "engine/engine.hpp"
+#include "engine/jobs/scheduler.hpp"
 #include "fuzz/target.hpp"
-#include "jobs/scheduler.hpp"
-#include "model/json.hpp"
 #include "sqlite/store.hpp"
 
 namespace freshet::fuzz {
@@ -63,7 +63,7 @@ class Server {
       sqlite::open_store(std::string(sqlite::in_memory), storage::Sync::Normal);
   api::Metrics metrics_;
   engine::Engine engine_{*store_, {}, metrics_};
-  jobs::Scheduler scheduler_{engine_, {}};
+  engine::Scheduler scheduler_{engine_, {}};
   api::Service service_{engine_, scheduler_, metrics_, {}};
   std::size_t inputs_ = 0;
 };

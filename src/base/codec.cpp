@@ -1,0 +1,69 @@
+#include "base/codec.hpp"
+
+// SHA256_Init needs no provider, whose loading would double the time to the first answer.
+#define OPENSSL_SUPPRESS_DEPRECATED
+
+#include <algorithm>
+
+#include <libdeflate.h>
+#include <openssl/evp.h>
+#include <openssl/sha.h>
+
+#include "base/ascii.hpp"
+
+namespace freshet {
+namespace {
+
+unsigned char* raw(std::string& bytes) { return reinterpret_cast<unsigned char*>(bytes.data()); }
+const unsigned char* raw(std::string_view bytes) {
+  return reinterpret_cast<const unsigned char*>(bytes.data());
+}
+
+bool is_base64_digit(char c) { return is_alphanumeric(c) || c == '+' || c == '/'; }
+
+}  // namespace
+
+std::string to_hex(std::string_view bytes) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string hex(bytes.size() * 2, '\0');
+  char* out = hex.data();
+  for (const unsigned char byte : bytes) {
+    *out++ = digits[byte >> 4];
+    *out++ = digits[byte & 0xF];
+  }
+  return hex;
+}
+
+std::string to_base64(std::string_view bytes) {
+  std::string text((bytes.size() + 2) / 3 * 4, '\0');
+  EVP_EncodeBlock(raw(text), raw(bytes), static_cast<int>(bytes.size()));
+  return text;
+}
+
+std::optional<Bytes> from_base64(std::string_view text) {
+  // OpenSSL skips white space and takes padding anywhere, so the shape is checked here.
+  const std::string_view digits = text.substr(0, text.find_last_not_of('=') + 1);
+  const std::size_t padding = text.size() - digits.size();
+  if (text.size() % 4 != 0 || padding > 2 || !std::ranges::all_of(digits, is_base64_digit)) {
+    return std::nullopt;
+  }
+  Bytes bytes(text.size() / 4 * 3, '\0');
+  EVP_DecodeBlock(raw(bytes), raw(text), static_cast<int>(text.size()));
+  bytes.resize(bytes.size() - padding);
+  return bytes;
+}
+
+std::uint32_t crc32_of(std::string_view bytes) {
+  return libdeflate_crc32(0, bytes.data(), bytes.size());
+}
+
+Bytes sha256_of(std::string_view bytes) {
+  Bytes digest(SHA256_DIGEST_LENGTH, '\0');
+  SHA256_CTX context;
+  SHA256_Init(&context);
+  SHA256_Update(&context, bytes.data(), bytes.size());
+  SHA256_Final(raw(digest), &context);
+  return digest;
+}
+
+}  // namespace freshet

@@ -1,0 +1,7 @@
+#include "base/version.hpp"
+
+namespace freshet {
+
+std::string_view version() { return FRESHET_VERSION; }
+
+}  // namespace freshet

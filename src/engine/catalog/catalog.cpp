@@ -1,0 +1,200 @@
+#include "engine/catalog/catalog.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/catalog/deletion.hpp"
+#include "engine/catalog/redefinition.hpp"
+#include "engine/format/layout.hpp"
+#include "engine/txn/lookup.hpp"
+#include "storage/paging.hpp"
+
+namespace freshet::engine {
+namespace {
+
+constexpr std::size_t rows_per_page = 256;
+
+TableDescription describe(const Table& table, const Head& head, Instant now) {
+  TableDescription description{.arn = table.arn,
+                               .id = table.id,
+                               .status = status_of(table, now),
+                               .created_at = table.created_at,
+                               .now = now,
+                               .spec = table.spec,
+                               .usage = head.usage};
+  for (const IndexSpec& index : table.spec.indexes) {
+    const IndexId id = table.index_ids.at(index.name);
+    const auto usage = head.index_usage.find(id);
+    Status status = description.status == Status::Updating ? Status::Active : description.status;
+    if (head.backfill_of(id) != nullptr) status = Status::Creating;
+    description.indexes.push_back(
+        {status, usage == head.index_usage.end() ? Usage{} : usage->second});
+  }
+  if (table.latest_stream) description.latest_stream = table.stream_arn(*table.latest_stream);
+  return description;
+}
+
+TableDescription commit_and_describe(Transaction& txn, const LockedTable& locked) {
+  txn.commit();
+  return describe(locked.table(), locked.head, txn.now());
+}
+
+ApiError in_use(const Table& table, std::string_view doing) {
+  return {ErrorCode::ResourceInUse,
+          fmt::format("Attempt to change a resource which is still in use: Table is being {}: {}",
+                      doing, table.arn.table.text())};
+}
+
+// The table that had the name when the call began, with its lock and the catalog's. If that table
+// goes while the call waits, the call fails: it never moves on to a later table of the same name.
+class NamedTableTransaction : public Transaction {
+ public:
+  NamedTableTransaction(Context& context, const TableArn& arn)
+      : NamedTableTransaction(context, arn, id_of(context, arn)) {}
+
+  LockedTable& locked() { return *locked_; }
+
+ private:
+  static TableId id_of(Context& context, const TableArn& arn) {
+    if (auto id = look_up_id(context, arn)) return *std::move(id);
+    throw table_not_found(arn.table);
+  }
+
+  NamedTableTransaction(Context& context, const TableArn& arn, const TableId& id)
+      : Transaction(context, {layout::catalog_lock, id.text()},
+                    {layout::name(arn), layout::table(id)}) {
+    // A cached definition that is still current spares parsing the stored one.
+    if (const TablePtr cached = context.tables.find(arn.owner, arn.table);
+        cached && cached->id == id) {
+      confirm(cached);
+    }
+    locked_ = table(id);
+    const auto name = decode_if_present<Name>(get(layout::name(arn)));
+    if (!name || name->table != id || !name->is_taken(now())) throw table_not_found(arn.table);
+  }
+
+  LockedTable* locked_ = nullptr;
+};
+
+// A stream whose row has gone is not found, though its records stay until they age out.
+void hide_streams(Transaction& txn, const storage::Scan& streams) {
+  storage::scan_all(txn, streams, [&](const storage::Row& row) {
+    txn.erase({streams.space, streams.scope, row.key});
+  });
+}
+
+template <class Source>
+std::vector<TableId> tables_named_by(Source& source, const std::string& account) {
+  std::vector<TableId> ids;
+  storage::scan_all(source, layout::whole(storage::Space::Names, account, rows_per_page),
+                    [&](const storage::Row& row) { ids.push_back(decode<Name>(row.value).table); });
+  return ids;
+}
+
+}  // namespace
+
+TableDescription Catalog::create_table(const TableArn& arn, TableSpec spec) {
+  const storage::RowKey name_row = layout::name(arn);
+  Transaction txn(context_, {layout::catalog_lock}, {name_row, layout::label_floor()});
+  if (const auto name = decode_if_present<Name>(txn.get(name_row));
+      name && name->is_taken(txn.now())) {
+    throw ApiError(ErrorCode::ResourceInUse,
+                   fmt::format("Table already exists: {}", arn.table.text()));
+  }
+  if (!context_.options.keep_recreated_streams) {
+    hide_streams(txn, layout::streams_in(arn.owner, arn.table, rows_per_page));
+  }
+
+  LockedTable& locked = txn.add_table({.id = context_.new_table_id(),
+                                       .arn = arn,
+                                       .created_at = txn.now(),
+                                       .creating_until = context_.delayed_until(txn.now())});
+  locked.head.last_write = txn.now();
+  respecify(txn, locked, std::move(spec));
+  txn.put(name_row, encode(Name{locked.id()}));
+  TableDescription description = commit_and_describe(txn, locked);
+  // Its first write then needs no lookup.
+  if (description.status == Status::Active)
+    context_.tables.remember(std::make_shared<Table>(locked.table()));
+  return description;
+}
+
+TableDescription Catalog::describe_table(const TableArn& arn) {
+  const std::optional<FoundTable> found = look_up(context_, arn);
+  if (!found) throw table_not_found(arn.table);
+  return describe(*found->table, found->head, found->now);
+}
+
+TableDescription Catalog::update_table(const TableArn& arn, const Change& change) {
+  NamedTableTransaction txn(context_, arn);
+  LockedTable& locked = txn.locked();
+  const Status status = status_of(locked.table(), txn.now());
+  if (status == Status::Creating) throw in_use(locked.table(), "created");
+  if (status == Status::Deleting) throw in_use(locked.table(), "deleted");
+
+  TableSpec spec = locked.table().spec;
+  change(spec, txn.now());
+  respecify(txn, locked, std::move(spec));
+  TableDescription description = commit_and_describe(txn, locked);
+  if (!locked.head.tasks.empty() && context_.on_backfill_due) context_.on_backfill_due();
+  return description;
+}
+
+TableDescription Catalog::delete_table(const TableArn& arn) {
+  NamedTableTransaction txn(context_, arn);
+  LockedTable& locked = txn.locked();
+  const Status status = status_of(locked.table(), txn.now());
+  if (status == Status::Creating) throw in_use(locked.table(), "created");
+  if (status == Status::Updating) throw in_use(locked.table(), "updated");
+  if (locked.table().spec.deletion_protection) {
+    throw validation_error(
+        "Resource cannot be deleted as it is currently protected against deletion. Disable "
+        "deletion protection first.");
+  }
+  if (status != Status::Deleting) {
+    engine::delete_table(txn, locked, context_.delayed_until(txn.now()));
+  }
+  return commit_and_describe(txn, locked);
+}
+
+std::vector<TableName> Catalog::list_tables(const Namespace& owner, const TableName& after,
+                                            std::size_t limit) {
+  std::vector<TableName> names;
+  storage::Scan scan = layout::names_in(owner, after, limit);
+  for (bool more = true; more && names.size() < limit;) {
+    const TimedSnapshot page = context_.read_timed({.scan = scan});
+    for (const storage::Row& row : page.rows) {
+      if (names.size() < limit && decode<Name>(row.value).is_taken(page.now)) {
+        names.push_back(layout::table_name_in(row.key));
+      }
+    }
+    more = storage::advance(scan, page);
+  }
+  return names;
+}
+
+std::size_t Catalog::reset(const std::string& account) {
+  for (int attempt = 0; attempt < max_stale_attempts; ++attempt) {
+    const std::vector<TableId> ids = tables_named_by(context_.store, account);
+    std::vector<std::string> locks{layout::catalog_lock};
+    for (const TableId& id : ids) locks.push_back(id.text());
+    Transaction txn(context_, std::move(locks));
+    if (tables_named_by(txn, account) != ids) continue;
+
+    std::size_t deleted = 0;
+    for (const TableId& id : ids) {
+      LockedTable& locked = *txn.table(id);
+      if (locked.table().deleted) {
+        txn.erase(layout::name(locked.table().arn));
+      } else {
+        engine::delete_table(txn, locked, std::nullopt);
+        ++deleted;
+      }
+    }
+    hide_streams(txn, layout::whole(storage::Space::Streams, account, rows_per_page));
+    txn.commit();
+    return deleted;
+  }
+  throw too_many_changes();
+}
+
+}  // namespace freshet::engine

@@ -1,0 +1,41 @@
+#include "engine/catalog/incarnation.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/format/layout.hpp"
+#include "engine/txn/transaction.hpp"
+#include "storage/paging.hpp"
+
+namespace freshet::engine {
+namespace {
+
+// Only unfinished purges name an incarnation, so this costs nothing for the tables that live.
+std::int64_t highest_named(Transaction& txn) {
+  std::int64_t highest = 0;
+  storage::scan_all(txn, layout::deadlines_due(Deadline::Purge, Instant::max(), 256),
+                    [&](const storage::Row& row) {
+                      const std::optional<Bytes>& head =
+                          txn.get(layout::head(layout::table_in(row.key)));
+                      if (head)
+                        highest = std::max(highest, Head::decode(*head).purge_owner.value_or(0));
+                    });
+  return highest;
+}
+
+}  // namespace
+
+std::int64_t mint_incarnation(Context& context) {
+  const storage::RowKey counter = layout::incarnation();
+  Transaction txn(context, {layout::catalog_lock}, {counter});
+  const std::int64_t last = counter_in(counter, txn.get(counter));
+  if (const std::int64_t named = highest_named(txn); named > last) {
+    throw storage::Error(fmt::format(
+        "the database's incarnation counter is {}, but a deleted table names incarnation {}", last,
+        named));
+  }
+  txn.put(counter, std::to_string(last + 1));
+  txn.commit();
+  return last + 1;
+}
+
+}  // namespace freshet::engine

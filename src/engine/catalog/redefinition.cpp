@@ -1,0 +1,85 @@
+#include "engine/catalog/redefinition.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/format/layout.hpp"
+#include "engine/streams/shards.hpp"
+
+namespace freshet::engine {
+namespace {
+
+using storage::KeyRange;
+using storage::Space;
+
+IndexId start_index(LockedTable& locked, Instant backfill_at, bool always_backfill) {
+  const IndexId id = ++locked.redefine().last_index;
+  if (always_backfill || locked.head.usage.items != 0) {
+    locked.head.tasks.push_back({Space::Items, KeyRange::all(), id});
+    locked.head.bring_forward(Deadline::Backfill, backfill_at);
+  }
+  return id;
+}
+
+void drop_index(Head& head, Space space, IndexId id, Instant now) {
+  std::erase_if(head.tasks, [&](const Task& task) { return task.builds == id; });
+  head.index_usage.erase(id);
+  head.tasks.push_back({space, KeyRange::with_prefix(layout::index_prefix(id))});
+  head.bring_forward(Deadline::Backfill, now);
+}
+
+bool has_same_entries(const IndexSpec& a, const IndexSpec& b) {
+  return a.name == b.name && a.key == b.key && a.projection == b.projection &&
+         a.included == b.included;
+}
+
+void follow_indexes(Transaction& txn, LockedTable& locked, const TableSpec& before) {
+  Table& table = locked.redefine();
+  for (const IndexSpec& old : before.indexes) {
+    const auto same = [&](const IndexSpec& index) { return has_same_entries(index, old); };
+    if (std::ranges::any_of(table.spec.indexes, same)) continue;
+    drop_index(locked.head, Space::IndexEntries, table.index_ids.at(old.name), txn.now());
+    table.index_ids.erase(old.name);
+  }
+  // A control-plane delay keeps an added index CREATING, even on an empty table.
+  const bool is_new_table = table.version == 1;
+  const std::optional<Instant> delayed =
+      is_new_table ? std::nullopt : txn.context().delayed_until(txn.now());
+  for (const IndexSpec& index : table.spec.indexes) {
+    if (table.index_ids.contains(index.name)) continue;
+    table.index_ids[index.name] =
+        start_index(locked, delayed.value_or(txn.now()), delayed.has_value());
+  }
+}
+
+void follow_expiry(Transaction& txn, LockedTable& locked, const TableSpec& before) {
+  Table& table = locked.redefine();
+  if (table.spec.expiry_attribute == before.expiry_attribute) return;
+  if (table.expiry_index) {
+    drop_index(locked.head, Space::Expiries, *table.expiry_index, txn.now());
+    table.expiry_index.reset();
+    locked.head.deadline(Deadline::Expiry).reset();
+  }
+  if (table.spec.expiry_attribute) table.expiry_index = start_index(locked, txn.now(), false);
+}
+
+void follow_stream(Transaction& txn, LockedTable& locked, const TableSpec& before) {
+  Table& table = locked.redefine();
+  if (table.spec.stream == before.stream) return;
+  if (before.stream) close_stream(txn, locked);
+  if (table.spec.stream) open_stream(txn, locked);
+  table.updating_until = txn.context().delayed_until(txn.now());
+}
+
+}  // namespace
+
+void respecify(Transaction& txn, LockedTable& locked, TableSpec spec) {
+  Table& table = locked.redefine();
+  table.settings = read_tag_settings(spec.tags);
+  const TableSpec before = std::exchange(table.spec, std::move(spec));
+  follow_indexes(txn, locked, before);
+  follow_expiry(txn, locked, before);
+  follow_stream(txn, locked, before);
+}
+
+}  // namespace freshet::engine

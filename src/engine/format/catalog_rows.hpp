@@ -1,0 +1,97 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "base/codec.hpp"
+#include "engine/format/position.hpp"
+#include "engine/options.hpp"
+#include "engine/schema/table_spec.hpp"
+#include "engine/schema/table_tags.hpp"
+#include "model/arn.hpp"
+
+// The rows that change rarely. They are stored as JSON, for whoever opens the database.
+namespace freshet::engine {
+
+struct Table {
+  TableId id;
+  TableArn arn;
+  // The head's, when this definition was stored.
+  std::int64_t version = 0;
+  TableSpec spec;
+  // What the spec's `freshet:` tags say.
+  TagSettings settings;
+
+  Instant created_at;
+  // Set only by a control-plane delay, so that a clock set back cannot undo a finished change.
+  std::optional<Instant> creating_until;
+  std::optional<Instant> updating_until;
+  bool deleted = false;
+
+  std::optional<StreamLabel> latest_stream;
+  std::map<std::string, IndexId> index_ids;
+  std::optional<IndexId> expiry_index;
+  IndexId last_index = 0;
+
+  StreamArn stream_arn(const StreamLabel& label) const { return {arn.owner, arn.table, label}; }
+  Duration retention(const Options& options) const {
+    return settings.retention.value_or(options.retention);
+  }
+};
+
+struct Name {
+  TableId table;
+  // Set while a control-plane delay keeps the table DELETING. After it, the name is free.
+  std::optional<Instant> free_at;
+
+  bool is_taken(Instant now) const { return !free_at || now < *free_at; }
+};
+
+struct Stream {
+  TableName table_name;
+  StreamLabel label;
+  TableId table;
+  KeySchema key;
+  StreamViewType view = StreamViewType::KeysOnly;
+  ShardIdForm shard_ids = ShardIdForm::Table;
+  Instant created_at;
+  bool enabled = true;
+  // While a control-plane delay keeps it ENABLING or DISABLING.
+  std::optional<Instant> changing_until;
+};
+
+struct Shard {
+  ShardId id;
+  ShardNumber number = 0;
+  StreamLabel stream;
+  std::optional<ShardId> parent;
+  // Below its first record.
+  Position start;
+  // The last record that retention removed, or else the start.
+  Position trimmed;
+  // Once closed: the last record, or else the start.
+  std::optional<Position> end;
+  Instant opened_at;
+  std::optional<Instant> closed_at;
+  // How many of its nearest ancestors closed without a record.
+  int idle_ancestors = 0;
+};
+
+// For each of the four.
+template <class Row>
+Bytes encode(const Row&);
+template <class Row>
+Row decode(std::string_view);
+
+template <class Row>
+std::optional<Row> decode_if_present(const std::optional<Bytes>& value) {
+  return value ? std::optional(decode<Row>(*value)) : std::nullopt;
+}
+
+// Whether a control-plane delay that ends at `until` is still running.
+inline bool is_delayed(const std::optional<Instant>& until, Instant now) {
+  return until && now < *until;
+}
+
+}  // namespace freshet::engine

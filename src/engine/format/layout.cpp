@@ -1,0 +1,141 @@
+#include "engine/format/layout.hpp"
+
+#include "base/packing.hpp"
+
+namespace freshet::engine::layout {
+namespace {
+
+using storage::KeyRange;
+using storage::Space;
+
+Bytes terminated(const std::string& text) { return text + '\0'; }
+
+// Reverses the order of ASCII text.
+Bytes descending(const std::string& text) {
+  Bytes bytes = terminated(text);
+  for (char& byte : bytes) byte = static_cast<char>(~byte);
+  return bytes;
+}
+
+Bytes packed_time(Instant instant) {
+  Bytes bytes;
+  pack(bytes, std::max<std::int64_t>(micros_of(instant), 0));
+  return bytes;
+}
+
+Bytes record_key(ShardNumber shard, Position position) {
+  Bytes key;
+  pack(key, shard);
+  pack(key, position.micros);
+  return key;
+}
+
+std::string scope_of(Deadline job) {
+  constexpr std::array<const char*, deadline_count> scopes = {"expiry", "emptiness", "rollover",
+                                                              "backfill", "purge"};
+  return scopes.at(static_cast<std::size_t>(job));
+}
+
+}  // namespace
+
+RowKey incarnation() { return {Space::Counters, "", "incarnation"}; }
+RowKey clock_offset() { return {Space::Counters, "", "clock_offset"}; }
+RowKey label_floor() { return {Space::Counters, "", "label_floor"}; }
+
+RowKey name(const TableArn& arn) {
+  return {Space::Names, arn.owner.account, terminated(arn.owner.region) + arn.table.text()};
+}
+
+Scan names_in(const Namespace& owner, const TableName& after, std::size_t limit) {
+  const KeyRange range{storage::key_after(name({owner, after}).key),
+                       storage::prefix_end(terminated(owner.region))};
+  return {Space::Names, owner.account, range, limit};
+}
+
+TableName table_name_in(std::string_view name_key) {
+  return TableName(std::string(name_key.substr(name_key.find('\0') + 1)));
+}
+
+RowKey table(const TableId& id) { return {Space::Tables, "", id.text()}; }
+RowKey head(const TableId& id) { return {Space::Heads, id.text(), ""}; }
+
+RowKey stream(const StreamArn& arn) {
+  return {
+      Space::Streams, arn.owner.account,
+      terminated(arn.owner.region) + terminated(arn.table.text()) + descending(arn.label.text())};
+}
+
+Scan streams_in(const Namespace& owner, const std::optional<TableName>& table, std::size_t limit) {
+  const Bytes prefix = terminated(owner.region) + (table ? terminated(table->text()) : "");
+  return {Space::Streams, owner.account, KeyRange::with_prefix(prefix), limit};
+}
+
+RowKey shard(const TableId& table, const StreamLabel& stream, const ShardId& id) {
+  return {Space::Shards, table.text(), terminated(stream.text()) + id.text()};
+}
+
+Scan shards_of(const TableId& table, const StreamLabel& stream, std::size_t limit) {
+  return {Space::Shards, table.text(), KeyRange::with_prefix(terminated(stream.text())), limit};
+}
+
+RowKey record(const TableId& table, ShardNumber shard, Position position) {
+  return {Space::Records, table.text(), record_key(shard, position)};
+}
+
+Scan records_of(const TableId& table, ShardNumber shard, Position after, Position last,
+                std::size_t limit) {
+  const KeyRange range{storage::key_after(record_key(shard, after)),
+                       storage::key_after(record_key(shard, last))};
+  return {Space::Records, table.text(), range, limit};
+}
+
+Position position_in(std::string_view record_key) {
+  return {Unpacker(record_key.substr(sizeof(ShardNumber))).take<std::int64_t>()};
+}
+
+RowKey deadline(Deadline job, Instant due, const TableId& table) {
+  return {Space::Deadlines, scope_of(job), packed_time(due) + table.text()};
+}
+
+Scan deadlines_due(Deadline job, Instant by, std::size_t limit) {
+  return {Space::Deadlines, scope_of(job), {"", storage::prefix_end(packed_time(by))}, limit};
+}
+
+TableId table_in(std::string_view deadline_key) {
+  return TableId(std::string(deadline_key.substr(sizeof(std::int64_t))));
+}
+
+Bytes index_prefix(IndexId index) {
+  Bytes prefix;
+  pack(prefix, index);
+  return prefix;
+}
+
+RowKey expiry(const TableId& table, IndexId index, Instant due, std::string_view item_key) {
+  return {Space::Expiries, table.text(), (index_prefix(index) + packed_time(due)).append(item_key)};
+}
+
+Scan expiries_from(const TableId& table, IndexId index, Instant earliest, std::size_t limit) {
+  const Bytes prefix = index_prefix(index);
+  return {Space::Expiries,
+          table.text(),
+          {prefix + packed_time(earliest), storage::prefix_end(prefix)},
+          limit};
+}
+
+ExpiryEntry expiry_in(std::string_view expiry_key) {
+  Unpacker key(expiry_key.substr(sizeof(IndexId)));
+  const Instant due = instant_at(key.take<std::int64_t>());
+  return {due, Bytes(key.rest())};
+}
+
+RowKey token(const Namespace& owner, std::string_view token) {
+  return {Space::Tokens, "",
+          sha256_of((terminated(owner.account) + terminated(owner.region)).append(token))};
+}
+
+Scan whole(Space space, std::string scope, std::size_t limit) {
+  return {space, std::move(scope), KeyRange::all(), limit};
+}
+
+}  // namespace freshet::engine::layout

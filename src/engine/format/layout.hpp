@@ -1,0 +1,62 @@
+#pragma once
+
+#include <string>
+
+#include "engine/format/head.hpp"
+#include "model/arn.hpp"
+#include "storage/store.hpp"
+
+// Where each row lives. The keys of items and index entries are in item_keys.hpp.
+namespace freshet::engine::layout {
+
+using storage::RowKey;
+using storage::Scan;
+
+// Guards names, streams and counters. Taken together with the locks of the tables concerned.
+inline constexpr const char* catalog_lock = "catalog";
+// Guards idempotency tokens, since two uses of one token need not share a table.
+inline constexpr const char* tokens_lock = "tokens";
+
+RowKey incarnation();
+RowKey clock_offset();
+RowKey label_floor();
+
+RowKey name(const TableArn&);
+Scan names_in(const Namespace&, const TableName& after, std::size_t limit);
+TableName table_name_in(std::string_view name_key);
+
+RowKey table(const TableId&);
+RowKey head(const TableId&);
+
+RowKey stream(const StreamArn&);
+Scan streams_in(const Namespace&, const std::optional<TableName>&, std::size_t limit);
+
+RowKey shard(const TableId&, const StreamLabel&, const ShardId&);
+Scan shards_of(const TableId&, const StreamLabel&, std::size_t limit);
+
+RowKey record(const TableId&, ShardNumber, Position);
+// Those above `after`, up to and with `last`.
+Scan records_of(const TableId&, ShardNumber, Position after, Position last, std::size_t limit);
+Position position_in(std::string_view record_key);
+
+RowKey deadline(Deadline, Instant, const TableId&);
+Scan deadlines_due(Deadline, Instant by, std::size_t limit);
+TableId table_in(std::string_view deadline_key);
+
+// Begins the key of every entry of that index.
+Bytes index_prefix(IndexId);
+
+struct ExpiryEntry {
+  Instant due;
+  Bytes item_key;
+};
+RowKey expiry(const TableId&, IndexId, Instant due, std::string_view item_key);
+Scan expiries_from(const TableId&, IndexId, Instant earliest, std::size_t limit);
+ExpiryEntry expiry_in(std::string_view expiry_key);
+
+RowKey token(const Namespace&, std::string_view token);
+
+// Every row of a scope.
+Scan whole(storage::Space, std::string scope, std::size_t limit);
+
+}  // namespace freshet::engine::layout

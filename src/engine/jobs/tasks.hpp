@@ -1,0 +1,10 @@
+#pragma once
+
+#include "engine/txn/transaction.hpp"
+
+namespace freshet::engine {
+
+// Works through the next rows of the table's tasks, and drops each task that is then done.
+void advance_tasks(Transaction&, LockedTable&, std::size_t max_rows);
+
+}  // namespace freshet::engine

@@ -1,0 +1,202 @@
+#include "engine/read/page_plan.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/packing.hpp"
+#include "engine/format/item_keys.hpp"
+#include "engine/format/layout.hpp"
+#include "engine/write/indexes.hpp"
+#include "expression/evaluate.hpp"
+#include "expression/key_condition.hpp"
+#include "model/error.hpp"
+#include "model/key_encoding.hpp"
+
+namespace freshet::engine {
+namespace {
+
+using storage::KeyRange;
+using storage::prefix_end;
+
+const IndexSpec* index_of(const TableSpec& table, const PageRequest& request) {
+  if (!request.index) return nullptr;
+  const auto index = std::ranges::find(table.indexes, *request.index, &IndexSpec::name);
+  if (index == table.indexes.end()) {
+    throw validation_error(
+        fmt::format("The table does not have the specified index: {}", *request.index));
+  }
+  if (request.consistent && !index->local) {
+    throw validation_error("Consistent reads are not supported on global secondary indexes");
+  }
+  return &*index;
+}
+
+Select select_of(const PageRequest& request, const IndexSpec* index) {
+  if (request.select) return *request.select;
+  if (request.projection) return Select::SpecificAttributes;
+  return index == nullptr ? Select::AllAttributes : Select::AllProjectedAttributes;
+}
+
+void check_paths(const TableSpec& table, const PageRequest& request) {
+  if (request.projection) {
+    for (const expression::Path& path : request.projection->paths)
+      check_not_within_key(table, path);
+  }
+  if (request.filter) {
+    for (const auto* path : expression::paths_of(*request.filter))
+      check_not_within_key(table, *path);
+  }
+}
+
+// Only a local index can reach its table. A filter on a global one sees what that index holds.
+bool fetches_items(const TableSpec& table, const PageRequest& request, const PagePlan& plan) {
+  const IndexSpec* index = plan.index;
+  if (index == nullptr || index->projection == ProjectionType::All) return false;
+  const auto is_held = [&](std::string_view name) { return is_projected(table, *index, name); };
+  std::vector<std::string_view> lacking;
+  if (request.projection) lacking = attributes_of(*request.projection);
+  std::erase_if(lacking, is_held);
+  if (index->local) {
+    return plan.select == Select::AllAttributes || !lacking.empty() ||
+           (request.filter &&
+            !std::ranges::all_of(expression::attributes_of(*request.filter), is_held));
+  }
+  if (plan.select == Select::AllAttributes) {
+    throw invalid_parameter(fmt::format(
+        "Select type ALL_ATTRIBUTES is not supported for global secondary index {} because its "
+        "projection type is not ALL",
+        index->name));
+  }
+  if (!lacking.empty()) {
+    throw invalid_parameter(fmt::format("Global secondary index {} does not project [{}]",
+                                        index->name, fmt::join(lacking, ", ")));
+  }
+  return false;
+}
+
+void check_filter_spares_key(const KeySchema& schema, const PageRequest& request) {
+  if (!request.filter || request.filter_source == FilterSource::Where) return;
+  for (const std::string_view attribute : expression::attributes_of(*request.filter)) {
+    if (!schema.contains(attribute)) continue;
+    throw validation_error(fmt::format(
+        "{} can only contain non-primary key attributes: Primary key attribute: {}",
+        request.filter_source == FilterSource::QueryFilter ? "QueryFilter" : "Filter Expression",
+        attribute));
+  }
+}
+
+struct QueryRanges {
+  KeyRange partition;
+  KeyRange matching;
+};
+
+QueryRanges ranges_of(const Bytes& prefix, const KeySchema& schema,
+                      const expression::KeyCondition& condition) {
+  KeyValues values;
+  for (const Value& value : condition.equal) values.push_back(&value);
+  check_key_sizes(schema, values);
+  const Bytes stem = prefix + row_key(schema, values);
+  QueryRanges ranges{KeyRange::with_prefix(stem.substr(0, prefix.size() + partition_hash_bytes)),
+                     KeyRange::with_prefix(stem)};
+
+  const auto check_size_with = [&](const Value& value) {
+    values.push_back(&value);
+    check_key_sizes(schema, values);
+    values.pop_back();
+  };
+  const auto rows_at = [&](const Value& value) {
+    check_size_with(value);
+    Bytes key = stem;
+    append_ordered(key, value);
+    return KeyRange::with_prefix(key);
+  };
+  if (condition.prefix) {
+    check_size_with(*condition.prefix);
+    Bytes key = stem;
+    append_ordered_prefix(key, *condition.prefix);
+    ranges.matching = KeyRange::with_prefix(key);
+  }
+  if (const auto& lower = condition.lower) {
+    KeyRange at = rows_at(lower->value);
+    ranges.matching.from = std::move(lower->inclusive ? at.from : at.to);
+  }
+  if (const auto& upper = condition.upper) {
+    KeyRange at = rows_at(upper->value);
+    ranges.matching.to = std::move(upper->inclusive ? at.to : at.from);
+  }
+  return ranges;
+}
+
+// Segments share out the partition hashes evenly.
+KeyRange range_of(const Bytes& prefix, Segment segment) {
+  const auto start_of = [&](std::uint64_t number) {
+    if (number == segment.total) return prefix_end(prefix);
+    Bytes key = prefix;
+    pack(key, static_cast<std::uint32_t>((number << 32) / segment.total));
+    return key;
+  };
+  return {start_of(segment.number), start_of(segment.number + 1)};
+}
+
+Bytes row_of_start_key(const Table& table, const IndexSpec* index, const Item& start) {
+  Item expected;
+  copy_key(table.spec.key, start, expected);
+  if (index != nullptr) copy_key(index->key, start, expected);
+  std::optional<Bytes> row;
+  if (const auto values = key_values(table.spec.key, start);
+      values && expected.size() == start.size()) {
+    row = row_key(table.spec.key, *values);
+    if (index != nullptr) row = index_row_key(*index, table.index_ids.at(index->name), start, *row);
+  }
+  if (row) return *std::move(row);
+  throw validation_error("The provided starting key is invalid: " + SchemaMismatch().message());
+}
+
+KeyRange query_range(const Bytes& prefix, const KeySchema& schema, const PageRequest& request,
+                     const std::optional<Bytes>& start) {
+  const auto [partition, matching] =
+      ranges_of(prefix, schema, expression::bind_key_condition(*request.key_condition, schema));
+  check_filter_spares_key(schema, request);
+  if (start && !partition.contains(*start)) {
+    throw validation_error(
+        "The provided starting key is outside query boundaries based on provided conditions");
+  }
+  if (start && !matching.contains(*start)) {
+    throw validation_error("The provided starting key does not match the range key predicate");
+  }
+  return matching;
+}
+
+KeyRange scan_range(const Bytes& prefix, Segment segment, const std::optional<Bytes>& start) {
+  KeyRange range = range_of(prefix, segment);
+  if (start && !range.contains(*start)) {
+    throw validation_error(
+        fmt::format("The provided starting key is invalid: Invalid ExclusiveStartKey. Please use "
+                    "ExclusiveStartKey with correct Segment. TotalSegments: {} Segment: {}",
+                    segment.total, segment.number));
+  }
+  return range;
+}
+
+}  // namespace
+
+PagePlan plan_page(const Table& table, const PageRequest& request) {
+  PagePlan plan{.index = index_of(table.spec, request)};
+  plan.select = select_of(request, plan.index);
+  plan.fetches_items = fetches_items(table.spec, request, plan);
+
+  const bool indexed = plan.index != nullptr;
+  const Bytes prefix = indexed ? layout::index_prefix(table.index_ids.at(plan.index->name)) : "";
+  std::optional<Bytes> start;
+  if (request.start_after) start = row_of_start_key(table, plan.index, *request.start_after);
+  plan.range = request.key_condition
+                   ? query_range(prefix, indexed ? plan.index->key : table.spec.key, request, start)
+                   : scan_range(prefix, request.segment, start);
+  check_paths(table.spec, request);
+  if (start && request.forward) plan.range.from = storage::key_after(*start);
+  if (start && !request.forward) plan.range.to = *start;
+  return plan;
+}
+
+}  // namespace freshet::engine

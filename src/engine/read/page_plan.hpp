@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/format/catalog_rows.hpp"
+#include "engine/read/reader.hpp"
+#include "storage/key_range.hpp"
+
+namespace freshet::engine {
+
+// A Query or Scan, checked against one table and reduced to a range of rows.
+struct PagePlan {
+  // Null to read the table itself.
+  const IndexSpec* index = nullptr;
+  Select select = Select::AllAttributes;
+  // A local index is asked for attributes that it does not project, which AWS charges extra for.
+  bool fetches_items = false;
+  storage::KeyRange range;
+};
+
+PagePlan plan_page(const Table&, const PageRequest&);
+
+}  // namespace freshet::engine

@@ -1,0 +1,133 @@
+#include "engine/read/page_reading.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include <fmt/core.h>
+
+#include "engine/format/image.hpp"
+#include "engine/format/item_keys.hpp"
+#include "engine/read/page_plan.hpp"
+#include "engine/write/indexes.hpp"
+#include "expression/evaluate.hpp"
+#include "model/attribute_sieve.hpp"
+#include "storage/paging.hpp"
+
+namespace freshet::engine {
+namespace {
+
+constexpr std::size_t max_rows_per_scan = 4096;
+// A local index holds whole items, however little it projects, and each must be parsed.
+constexpr std::size_t max_stored_bytes = 4 * Page::max_bytes;
+
+AttributeSieve sieve_for(const PageRequest& request) {
+  std::vector<std::string_view> names;
+  if (request.filter) names = expression::attributes_of(*request.filter);
+  if (request.projection) {
+    std::ranges::copy(attributes_of(*request.projection), std::back_inserter(names));
+  }
+  return AttributeSieve(names);
+}
+
+// Filters and projects rows, and counts them against the page's limits.
+class PageBuilder {
+ public:
+  PageBuilder(const Table& table, const PageRequest& request, const PagePlan& plan)
+      : table_(table), request_(request), plan_(plan), sieve_(sieve_for(request)) {}
+
+  // As on AWS, a page that reaches a limit has a last key whether or not anything follows.
+  bool is_full() const { return page_.last_key.has_value(); }
+
+  // Stored rows are larger than the items that they hold, so a page can take several scans.
+  void limit(storage::Scan& scan) const {
+    scan.max_rows = max_rows_per_scan;
+    if (request_.limit) scan.max_rows = std::min(scan.max_rows, *request_.limit - page_.scanned);
+    scan.max_bytes = (Page::max_bytes - bytes_) * 5 / 4 + 4096;
+  }
+
+  void add(Bytes row) {
+    Image whole(std::move(row));
+    Image projected;
+    const IndexSpec* index = plan_.index;
+    if (index != nullptr && index->local && index->projection != ProjectionType::All) {
+      projected = Image(projection_of(table_.spec, *index, whole.item()));
+    }
+    ++page_.scanned;
+    index_bytes_ += (projected ? projected : whole).size_bytes();
+    bytes_ += (projected && !plan_.fetches_items ? projected : whole).size_bytes();
+    if (plan_.fetches_items) fetch_units_ += read_units(whole.size_bytes(), request_.consistent);
+    stored_bytes_ += whole.size_bytes();
+    if (page_.scanned == request_.limit || bytes_ >= Page::max_bytes ||
+        stored_bytes_ >= max_stored_bytes) {
+      set_last_key(whole.item());
+    }
+
+    const Item named =
+        request_.filter || request_.projection ? sieve_.sift(*whole.stored()) : Item();
+    if (request_.filter && !expression::matches(*request_.filter, named)) return;
+    ++page_.count;
+    if (plan_.select == Select::Count) return;
+    if (request_.projection) {
+      page_.items.emplace_back(expression::project(*request_.projection, named));
+    } else {
+      const bool as_projected = projected && plan_.select == Select::AllProjectedAttributes;
+      page_.items.push_back(*std::move(as_projected ? projected : whole).release());
+    }
+  }
+
+  Page finish() && {
+    const double units = read_units(index_bytes_, request_.consistent);
+    if (plan_.index == nullptr) {
+      page_.consumed.table = units;
+    } else {
+      page_.consumed = {fetch_units_, {{plan_.index->name, plan_.index->local, units}}};
+    }
+    return std::move(page_);
+  }
+
+ private:
+  void set_last_key(const Item& item) {
+    Item& key = page_.last_key.emplace();
+    copy_key(table_.spec.key, item, key);
+    if (plan_.index != nullptr) copy_key(plan_.index->key, item, key);
+  }
+
+  const Table& table_;
+  const PageRequest& request_;
+  const PagePlan& plan_;
+  AttributeSieve sieve_;
+  Page page_;
+  std::size_t bytes_ = 0;
+  std::size_t index_bytes_ = 0;
+  std::size_t stored_bytes_ = 0;
+  double fetch_units_ = 0;
+};
+
+}  // namespace
+
+Page read_page(TableReads& reads, const PageRequest& request) {
+  const TablePtr table = reads.table(request.table, request.table_id);
+  const PagePlan plan = plan_page(*table, request);
+  PageBuilder page(*table, request, plan);
+  storage::Scan scan{
+      .space = plan.index == nullptr ? storage::Space::Items : storage::Space::IndexEntries,
+      .scope = table->id.text(),
+      .range = plan.range,
+      .backward = !request.forward};
+  for (bool more = true; more && !page.is_full();) {
+    page.limit(scan);
+    storage::Snapshot snapshot = reads.read({.scan = scan});
+    if (plan.index != nullptr &&
+        reads.head().backfill_of(table->index_ids.at(plan.index->name)) != nullptr) {
+      throw validation_error(
+          fmt::format("Cannot read from backfilling global secondary index: {}", plan.index->name));
+    }
+    more = storage::advance(scan, snapshot);
+    for (storage::Row& row : snapshot.rows) {
+      if (!page.is_full()) page.add(std::move(row.value));
+    }
+  }
+  return std::move(page).finish();
+}
+
+}  // namespace freshet::engine

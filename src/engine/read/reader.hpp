@@ -1,0 +1,105 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "engine/schema/consumption.hpp"
+#include "engine/schema/table_spec.hpp"
+#include "expression/tree.hpp"
+#include "model/ids.hpp"
+#include "model/stored_item.hpp"
+
+namespace freshet::engine {
+
+struct Context;
+
+struct ItemRead {
+  TableName table;
+  Item key;
+  std::shared_ptr<const expression::Projection> projection;
+  bool consistent = false;
+  // See CurrentTable.
+  std::optional<TableId> table_id;
+};
+
+struct GetRequest {
+  enum class Kind { Single, Batch, Transaction };
+
+  Namespace owner;
+  Kind kind = Kind::Single;
+  std::vector<ItemRead> reads;
+};
+
+struct ReadOutcome {
+  std::optional<StoredItem> item;
+  double consumed = 0;
+};
+
+enum class Select { AllAttributes, AllProjectedAttributes, SpecificAttributes, Count };
+
+struct Segment {
+  std::uint32_t number = 0;
+  std::uint32_t total = 1;
+};
+
+// Only PartiQL's WHERE may filter a Query by its key attributes.
+enum class FilterSource { Expression, QueryFilter, Where };
+
+// A Query if it has a key condition, and otherwise a Scan.
+struct PageRequest {
+  Namespace owner;
+  TableName table;
+  std::optional<std::string> index;
+  std::optional<expression::Condition> key_condition;
+  std::optional<expression::Condition> filter;
+  std::optional<expression::Projection> projection;
+  std::optional<Select> select;
+  std::optional<Item> start_after;
+  std::optional<std::size_t> limit;
+  Segment segment;
+  bool forward = true;
+  bool consistent = false;
+  FilterSource filter_source = FilterSource::Expression;
+  // See CurrentTable.
+  std::optional<TableId> table_id;
+};
+
+struct Page {
+  // A page ends with the item that brings it to this size.
+  static constexpr std::size_t max_bytes = std::size_t{1} << 20;
+
+  // Empty for Select::Count.
+  std::vector<StoredItem> items;
+  std::size_t count = 0;
+  std::size_t scanned = 0;
+  std::optional<Item> last_key;
+  Consumption consumed;
+};
+
+// What PartiQL is compiled against. The compiled request carries the id, so that it cannot touch a
+// later table of the same name.
+struct CurrentTable {
+  TableId id;
+  std::shared_ptr<const TableSpec> spec;
+};
+
+// Reads items. Calls wait for the database, but never for a table's lock. Every read is consistent;
+// asking for that changes only the capacity that is reported.
+class Reader {
+ public:
+  explicit Reader(Context& context) : context_(context) {}
+
+  // One outcome for each read, from one snapshot. A batch that reaches 16 MB stops early, and its
+  // remaining reads have none.
+  std::vector<ReadOutcome> get(const GetRequest&);
+
+  Page page(const PageRequest&);
+
+  CurrentTable current(const Namespace&, const TableName&);
+
+ private:
+  Context& context_;
+};
+
+}  // namespace freshet::engine

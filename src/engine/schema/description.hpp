@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "engine/schema/table_spec.hpp"
+#include "model/arn.hpp"
+
+namespace freshet::engine {
+
+enum class Status { Creating, Active, Updating, Deleting };
+
+struct Usage {
+  std::int64_t items = 0;
+  std::int64_t bytes = 0;
+
+  bool operator==(const Usage&) const = default;
+};
+
+struct IndexDescription {
+  // Creating while it is being backfilled.
+  Status status = Status::Active;
+  Usage usage;
+};
+
+struct TableDescription {
+  TableArn arn;
+  TableId id;
+  Status status = Status::Active;
+  Instant created_at;
+  // The database's time when this was read.
+  Instant now;
+  TableSpec spec;
+  Usage usage;
+  // One for each of the spec's indexes, in order.
+  std::vector<IndexDescription> indexes;
+  // Stays after the stream is turned off.
+  std::optional<StreamArn> latest_stream;
+};
+
+}  // namespace freshet::engine

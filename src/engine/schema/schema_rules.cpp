@@ -1,0 +1,201 @@
+#include "engine/schema/schema_rules.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "model/error.hpp"
+
+namespace freshet::engine {
+namespace {
+
+constexpr std::size_t max_local_indexes = 5;
+constexpr std::size_t max_global_indexes = 20;
+constexpr std::size_t max_projected_attributes = 100;
+// Of each role, in a global index's key.
+constexpr std::size_t max_attributes_per_role = 4;
+
+template <class Element>
+std::string listed(const std::vector<Element>& elements, std::string Element::* name) {
+  std::vector<std::string_view> names;
+  names.reserve(elements.size());
+  for (const Element& element : elements) names.push_back(element.*name);
+  return fmt::format("[{}]", fmt::join(names, ", "));
+}
+
+// Null if every name differs.
+template <class Element, class Name>
+const Element* first_repeat(const std::vector<Element>& elements, Name name) {
+  std::set<std::string_view> seen;
+  const auto repeat = std::ranges::find_if(
+      elements, [&](std::string_view text) { return !seen.insert(text).second; }, name);
+  return repeat == elements.end() ? nullptr : &*repeat;
+}
+
+std::vector<KeyAttribute> look_up(const std::vector<KeyElement>& key,
+                                  const std::vector<KeyAttribute>& defined) {
+  if (first_repeat(defined, &KeyAttribute::name)) {
+    throw validation_error("Cannot have two attributes with the same name");
+  }
+  std::vector<KeyAttribute> attributes;
+  for (const KeyElement& element : key) {
+    const auto definition = std::ranges::find(defined, element.attribute, &KeyAttribute::name);
+    if (definition == defined.end()) {
+      throw invalid_parameter(fmt::format(
+          "Some index key attributes are not defined in AttributeDefinitions. Keys: {}, "
+          "AttributeDefinitions: {}",
+          listed(key, &KeyElement::attribute), listed(defined, &KeyAttribute::name)));
+    }
+    attributes.push_back(*definition);
+  }
+  return attributes;
+}
+
+void check_roles(const std::vector<KeyElement>& key, std::size_t partition_count,
+                 std::size_t max_per_role) {
+  if (key.empty() || key.front().role != KeyRole::Partition) {
+    throw validation_error("Invalid KeySchema: The first KeySchemaElement is not a HASH key type");
+  }
+  if (max_per_role == 1 && partition_count > 1) {
+    throw validation_error(
+        "Invalid KeySchema: The second KeySchemaElement is not a RANGE key type");
+  }
+  if (!std::ranges::is_sorted(key, {}, &KeyElement::role)) {
+    throw validation_error("Invalid KeySchema: All HASH key types must precede RANGE key types");
+  }
+  if (std::max(partition_count, key.size() - partition_count) > max_per_role) {
+    throw validation_error(fmt::format(
+        "Invalid KeySchema: At most {0} HASH and {0} RANGE key types are allowed", max_per_role));
+  }
+}
+
+KeySchema new_key(const std::vector<KeyElement>& key, const std::vector<KeyAttribute>& defined,
+                  std::size_t max_per_role) {
+  KeySchema schema{look_up(key, defined)};
+  if (first_repeat(key, &KeyElement::attribute)) {
+    throw validation_error(
+        "Both the Hash Key and the Range Key element in the KeySchema have the same name");
+  }
+  schema.partition_count = std::ranges::count(key, KeyRole::Partition, &KeyElement::role);
+  check_roles(key, schema.partition_count, max_per_role);
+  return schema;
+}
+
+void check_local_key(const IndexSpec& index, const KeySchema& table_key) {
+  if (index.key.attributes.size() < 2) {
+    throw invalid_parameter("Index KeySchema does not have a range key for index: " + index.name);
+  }
+  const std::string& own = index.key.attributes.front().name;
+  const std::string& tables = table_key.attributes.front().name;
+  if (own != tables) {
+    throw invalid_parameter(fmt::format(
+        "Index KeySchema does not have the same leading hash key as table KeySchema for "
+        "index: {}. index hash key: {}, table hash key: {}",
+        index.name, own, tables));
+  }
+}
+
+ProjectionType checked_projection(const IndexRequest& index) {
+  if (!index.projection) throw invalid_parameter("Unknown ProjectionType: null");
+  if ((index.projection == ProjectionType::Include) == index.included.empty()) {
+    throw invalid_parameter(fmt::format("ProjectionType is {}, but NonKeyAttributes is {}specified",
+                                        projection_types.name_of(*index.projection),
+                                        index.included.empty() ? "not " : ""));
+  }
+  if (const std::string* repeat = first_repeat(index.included, std::identity())) {
+    throw invalid_parameter("Duplicate element in NonKeyAttributes: " + *repeat);
+  }
+  return *index.projection;
+}
+
+// Each once, the table's first.
+std::vector<KeyAttribute> key_attributes(const TableSpec& spec) {
+  std::vector<KeyAttribute> used = spec.key.attributes;
+  for (const IndexSpec& index : spec.indexes) {
+    for (const KeyAttribute& attribute : index.key.attributes) {
+      if (std::ranges::count(used, attribute) == 0) used.push_back(attribute);
+    }
+  }
+  return used;
+}
+
+}  // namespace
+
+KeySchema new_table_key(const std::vector<KeyElement>& key,
+                        const std::vector<KeyAttribute>& defined) {
+  if (key.size() > defined.size()) {
+    throw validation_error("Invalid KeySchema: Some index key attribute have no definition");
+  }
+  return new_key(key, defined, 1);
+}
+
+IndexSpec new_index(const IndexRequest& request, const KeySchema& table_key,
+                    const std::vector<KeyAttribute>& defined) {
+  if (request.local && table_key.attributes.size() < 2) {
+    throw invalid_parameter(
+        "Table KeySchema does not have a range key, which is required when specifying a "
+        "LocalSecondaryIndex");
+  }
+  IndexSpec index{.name = request.name, .local = request.local, .included = request.included};
+  index.key = new_key(request.key, defined, request.local ? 1 : max_attributes_per_role);
+  if (index.local) check_local_key(index, table_key);
+  index.projection = checked_projection(request);
+  return index;
+}
+
+void check_index_counts(std::size_t local, std::size_t global) {
+  if (local > max_local_indexes) {
+    throw invalid_parameter(fmt::format(
+        "Number of LocalSecondaryIndexes exceeds per-table limit of {}", max_local_indexes));
+  }
+  if (global > max_global_indexes) {
+    throw invalid_parameter(fmt::format(
+        "GlobalSecondaryIndex count exceeds the per-table limit of {}", max_global_indexes));
+  }
+}
+
+void check_indexes_together(const TableSpec& spec) {
+  if (const IndexSpec* repeat = first_repeat(spec.indexes, &IndexSpec::name)) {
+    throw invalid_parameter("Duplicate index name: " + repeat->name);
+  }
+  const std::size_t local = std::ranges::count_if(spec.indexes, &IndexSpec::local);
+  check_index_counts(local, spec.indexes.size() - local);
+  std::size_t projected = 0;
+  for (const IndexSpec& index : spec.indexes) projected += index.included.size();
+  if (projected > max_projected_attributes) {
+    throw invalid_parameter(
+        fmt::format("Number of projected attributes in all indexes exceeds limit of {}, number of "
+                    "projected attributes:{}",
+                    max_projected_attributes, projected));
+  }
+}
+
+void check_definitions_are_used(const TableSpec& spec) {
+  const std::vector<KeyAttribute> used = key_attributes(spec);
+  if (used.size() == spec.attribute_definitions.size()) return;
+  if (spec.indexes.empty()) {
+    throw invalid_parameter(
+        "Number of attributes in KeySchema does not exactly match number of attributes defined in "
+        "AttributeDefinitions");
+  }
+  throw invalid_parameter(fmt::format(
+      "Some AttributeDefinitions are not used. AttributeDefinitions: {}, keys used: {}",
+      listed(spec.attribute_definitions, &KeyAttribute::name), listed(used, &KeyAttribute::name)));
+}
+
+void redefine_attributes(TableSpec& spec) {
+  const std::vector<KeyAttribute> used = key_attributes(spec);
+  if (const KeyAttribute* clash = first_repeat(used, &KeyAttribute::name)) {
+    throw invalid_parameter(fmt::format("Attribute {} is already defined with a type other than {}",
+                                        clash->name, name_of(clash->type)));
+  }
+  std::vector<KeyAttribute>& defined = spec.attribute_definitions;
+  std::erase_if(defined,
+                [&](const KeyAttribute& one) { return std::ranges::count(used, one) == 0; });
+  for (const KeyAttribute& attribute : used) {
+    if (std::ranges::count(defined, attribute) == 0) defined.push_back(attribute);
+  }
+}
+
+}  // namespace freshet::engine

@@ -1,0 +1,233 @@
+#include "engine/schema/table_rules.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "engine/schema/capacity_rules.hpp"
+#include "engine/schema/schema_rules.hpp"
+#include "model/error.hpp"
+
+namespace freshet::engine {
+namespace {
+
+constexpr std::size_t max_tags = 50;
+
+void check_stream(const std::optional<StreamRequest>& stream, std::string_view lacks_view,
+                  std::string_view has_needless_view) {
+  if (stream && stream->enabled != stream->view.has_value()) {
+    throw invalid_parameter(stream->enabled ? lacks_view : has_needless_view);
+  }
+}
+
+void check_encryption(const std::optional<EncryptionRequest>& encryption) {
+  if (!encryption) return;
+  if (encryption->enabled == false && (encryption->type || encryption->kms_key)) {
+    throw invalid_parameter(fmt::format("{} can not be specified if Enabled is false",
+                                        encryption->type ? "SSEType" : "KMSMasterKeyId"));
+  }
+  if (encryption->type == EncryptionType::Aes256) {
+    throw invalid_parameter("SSEType AES256 is not supported");
+  }
+}
+
+// Those that no other setting bears on.
+void apply_plain_settings(TableSpec& spec, const TableSettings& settings) {
+  if (settings.stream) spec.stream = settings.stream->view;
+  if (settings.table_class) spec.inert.table_class = settings.table_class;
+  if (settings.deletion_protection) spec.deletion_protection = *settings.deletion_protection;
+  if (const auto& encryption = settings.encryption) {
+    spec.inert.kms_key.reset();
+    if (encryption->enabled.value_or(false)) spec.inert.kms_key = encryption->kms_key.value_or("");
+  }
+}
+
+void add_index(TableSpec& spec, const IndexRequest& request,
+               const std::vector<KeyAttribute>& definitions) {
+  IndexSpec index = new_index(request, spec.key, definitions);
+  if (!index.local) index.capacity = new_capacity(request.capacity, spec.billing, index.name);
+  spec.indexes.push_back(std::move(index));
+}
+
+std::vector<IndexSpec>::iterator global_index(TableSpec& spec, const std::string& name) {
+  const auto index = std::ranges::find(spec.indexes, name, &IndexSpec::name);
+  if (index == spec.indexes.end() || index->local) {
+    throw ApiError(ErrorCode::ResourceNotFound,
+                   fmt::format("Requested resource not found: Index: {} not found", name));
+  }
+  return index;
+}
+
+bool changes_more_than_capacity(const TableChange& change) {
+  const TableSettings& settings = change.settings;
+  return settings.stream || settings.encryption || settings.table_class ||
+         settings.deletion_protection || !change.created_indexes.empty() ||
+         !change.deleted_indexes.empty();
+}
+
+void check_one_update_per_index(const TableChange& change) {
+  std::set<std::string_view> seen;
+  const auto see = [&](const std::string& name) {
+    if (seen.insert(name).second) return;
+    throw invalid_parameter(
+        "Only one global secondary index update per index is allowed simultaneously. Index: " +
+        name);
+  };
+  for (const IndexRequest& index : change.created_indexes) see(index.name);
+  for (const IndexCapacityChange& index : change.updated_indexes) see(index.name);
+  for (const std::string& name : change.deleted_indexes) see(name);
+}
+
+// AWS refuses a request that only repeats the provisioned throughput.
+void check_something_changes(TableSpec& spec, const TableChange& change) {
+  const auto repeats = [](const CapacityRequest& request, const Capacity& current) {
+    return !request.on_demand_limit && !request.warm &&
+           request.provisioned.value_or(current.provisioned) == current.provisioned;
+  };
+  const auto index_repeats = [&](const IndexCapacityChange& index) {
+    return repeats(index.capacity, global_index(spec, index.name)->capacity);
+  };
+  if (changes_more_than_capacity(change) ||
+      change.settings.billing.value_or(spec.billing) != spec.billing ||
+      !repeats(change.settings.capacity, spec.capacity) ||
+      !std::ranges::all_of(change.updated_indexes, index_repeats)) {
+    return;
+  }
+  if (const auto& same = change.settings.capacity.provisioned)
+    throw unchanged_throughput(*same, "");
+  if (!change.updated_indexes.empty()) {
+    const IndexCapacityChange& index = change.updated_indexes.front();
+    throw unchanged_throughput(*index.capacity.provisioned, index.name);
+  }
+}
+
+void check_stream_turns(const TableSpec& spec, const TableName& name,
+                        const std::optional<StreamRequest>& stream) {
+  if (!stream || stream->enabled != spec.stream.has_value()) return;
+  throw validation_error(fmt::format(
+      "Table {}: TableName: {}",
+      stream->enabled ? "already has an enabled stream" : "has no stream to disable", name.text()));
+}
+
+void change_capacities(TableSpec& spec, const TableChange& change, Instant now) {
+  if (const auto billing = change.settings.billing; billing && billing != spec.billing) {
+    switch_billing(spec, *billing, now);
+  }
+  change_capacity(spec.capacity, change.settings.capacity, spec.billing, "", now);
+  for (const auto& [name, request] : change.updated_indexes) {
+    change_capacity(global_index(spec, name)->capacity, request, spec.billing, name, now);
+  }
+  check_all_provisioned(spec);
+}
+
+// Letters beyond ASCII are allowed, so only ASCII is looked at.
+bool is_tag_text(std::string_view text) {
+  return text.find_first_of("!\"#$%&'()*,;<>?[\\]^`{|}~\x7F") == std::string_view::npos &&
+         std::ranges::none_of(text, [](unsigned char byte) { return byte < ' '; });
+}
+
+}  // namespace
+
+TableSpec new_table_spec(const NewTable& table) {
+  const TableSettings& settings = table.settings;
+  check_stream(settings.stream,
+               "Table is being created with a stream enabled, UpdateViewType is required",
+               "Table is being created with a stream disabled, UpdateViewType should not be "
+               "specified");
+  check_encryption(settings.encryption);
+
+  TableSpec spec{.attribute_definitions = settings.attribute_definitions,
+                 .billing = settings.billing.value_or(BillingMode::Provisioned)};
+  spec.key = new_table_key(table.key, spec.attribute_definitions);
+  // First, since each index is compared with every definition.
+  const std::size_t local = std::ranges::count_if(table.indexes, &IndexRequest::local);
+  check_index_counts(local, table.indexes.size() - local);
+  for (const IndexRequest& index : table.indexes) {
+    add_index(spec, index, spec.attribute_definitions);
+  }
+  check_indexes_together(spec);
+  check_definitions_are_used(spec);
+
+  spec.capacity = new_capacity(settings.capacity, spec.billing, "");
+  if (spec.billing == BillingMode::PayPerRequest) spec.inert.on_demand_since = since_creation;
+  apply_plain_settings(spec, settings);
+  return spec;
+}
+
+void check_change(const TableChange& change) {
+  const TableSettings& settings = change.settings;
+  if (!changes_more_than_capacity(change) && !settings.billing && settings.capacity.empty() &&
+      change.updated_indexes.empty()) {
+    throw validation_error(
+        "At least one of ProvisionedThroughput, BillingMode, UpdateStreamEnabled, "
+        "GlobalSecondaryIndexUpdates or SSESpecification or ReplicaUpdates is required");
+  }
+  check_stream(settings.stream, "If stream is being enabled then UpdateViewType is required",
+               "If stream is being disabled, then UpdateViewType must not be specified");
+  check_encryption(settings.encryption);
+  if (settings.billing) check_capacity(settings.capacity, *settings.billing, "");
+  for (const auto& [name, capacity] : change.updated_indexes) {
+    if (capacity.empty()) {
+      throw invalid_parameter(
+          "One of ProvisionedThroughput, OnDemandThroughput or WarmThroughput must be specified "
+          "for index: " +
+          name);
+    }
+  }
+  check_one_update_per_index(change);
+  if (change.created_indexes.size() + change.deleted_indexes.size() > 1) {
+    throw ApiError(ErrorCode::LimitExceeded,
+                   "Subscriber limit exceeded: Only 1 online index can be created or deleted "
+                   "simultaneously per table");
+  }
+}
+
+void apply_change(TableSpec& spec, const TableName& name, const TableChange& change, Instant now) {
+  check_something_changes(spec, change);
+  check_stream_turns(spec, name, change.settings.stream);
+  apply_plain_settings(spec, change.settings);
+
+  for (const std::string& index : change.deleted_indexes) {
+    spec.indexes.erase(global_index(spec, index));
+  }
+  change_capacities(spec, change, now);
+  for (const IndexRequest& index : change.created_indexes) {
+    if (std::ranges::count(spec.indexes, index.name, &IndexSpec::name) > 0) {
+      throw validation_error("Attempting to create an index which already exists");
+    }
+    add_index(spec, index, change.settings.attribute_definitions);
+  }
+  check_indexes_together(spec);
+  redefine_attributes(spec);
+}
+
+void set_expiry(TableSpec& spec, const std::string& attribute, bool enabled) {
+  if (spec.expiry_attribute && spec.expiry_attribute != attribute) {
+    throw validation_error(
+        "TimeToLive is active on a different AttributeName: current AttributeName is " +
+        *spec.expiry_attribute);
+  }
+  if (spec.expiry_attribute.has_value() == enabled) {
+    throw validation_error(fmt::format("TimeToLive is already {}abled", enabled ? "en" : "dis"));
+  }
+  spec.expiry_attribute = enabled ? std::optional(attribute) : std::nullopt;
+}
+
+void add_tags(TableSpec& spec, const Tags& tags) {
+  for (const auto& [key, value] : tags) {
+    if (key.starts_with("aws:")) {
+      throw validation_error("Tag Key cannot be prefixed with aws:, Key: " + key);
+    }
+    if (!is_tag_text(key)) throw validation_error("The Tag Key provided is invalid, Key: " + key);
+    if (!is_tag_text(value)) {
+      throw validation_error("The Tag Value provided is invalid, Value: " + value);
+    }
+    spec.tags[key] = value;
+  }
+  if (spec.tags.size() > max_tags) {
+    throw invalid_parameter(fmt::format("A resource can have at most {} tags", max_tags));
+  }
+}
+
+}  // namespace freshet::engine

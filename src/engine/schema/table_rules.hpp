@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "engine/schema/table_request.hpp"
+#include "model/ids.hpp"
+
+// DynamoDB's rules for a table's spec, as pure functions that throw its errors. One that throws may
+// leave the spec half changed.
+namespace freshet::engine {
+
+TableSpec new_table_spec(const NewTable&);
+
+// What can be checked without the table. AWS does that before it looks for one.
+void check_change(const TableChange&);
+// Takes a change that check_change() has passed.
+void apply_change(TableSpec&, const TableName&, const TableChange&, Instant now);
+
+void set_expiry(TableSpec&, const std::string& attribute, bool enabled);
+
+// Adds the tags, or gives them their new values.
+void add_tags(TableSpec&, const Tags&);
+
+}  // namespace freshet::engine

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/enum_names.hpp"
+#include "base/time.hpp"
+#include "model/key_schema.hpp"
+
+namespace freshet::engine {
+
+enum class StreamViewType { KeysOnly, NewImage, OldImage, NewAndOldImages };
+enum class ProjectionType { All, KeysOnly, Include };
+enum class BillingMode { Provisioned, PayPerRequest };
+
+inline constexpr auto stream_view_types = enum_names<StreamViewType>({
+    {StreamViewType::NewImage, "NEW_IMAGE"},
+    {StreamViewType::OldImage, "OLD_IMAGE"},
+    {StreamViewType::NewAndOldImages, "NEW_AND_OLD_IMAGES"},
+    {StreamViewType::KeysOnly, "KEYS_ONLY"},
+});
+inline constexpr auto projection_types = enum_names<ProjectionType>({
+    {ProjectionType::All, "ALL"},
+    {ProjectionType::Include, "INCLUDE"},
+    {ProjectionType::KeysOnly, "KEYS_ONLY"},
+});
+inline constexpr auto billing_modes = enum_names<BillingMode>({
+    {BillingMode::Provisioned, "PROVISIONED"},
+    {BillingMode::PayPerRequest, "PAY_PER_REQUEST"},
+});
+
+struct Throughput {
+  std::int64_t read = 0;
+  std::int64_t write = 0;
+
+  bool operator==(const Throughput&) const = default;
+};
+
+// Stored and echoed; nothing is throttled.
+struct Capacity {
+  Throughput provisioned;
+  std::optional<Throughput> on_demand_limit;
+  std::optional<Throughput> warm;
+  std::optional<Instant> last_increase;
+  std::optional<Instant> last_decrease;
+  std::int64_t decreases_that_day = 0;
+};
+
+struct IndexSpec {
+  std::string name;
+  bool local = false;
+  KeySchema key;
+  ProjectionType projection = ProjectionType::All;
+  std::vector<std::string> included;
+  Capacity capacity;
+};
+
+// Settings that clients set and read back, with no effect here.
+struct InertSettings {
+  std::optional<Instant> on_demand_since;
+  std::optional<std::string> table_class;
+  std::optional<std::string> kms_key;
+  std::optional<Instant> recovery_since;
+  std::int64_t recovery_days = 35;
+  std::optional<std::string> resource_policy;
+};
+
+using Tags = std::map<std::string, std::string>;
+
+// All that clients choose about a table.
+struct TableSpec {
+  KeySchema key;
+  std::vector<KeyAttribute> attribute_definitions;
+  std::vector<IndexSpec> indexes;
+  BillingMode billing = BillingMode::Provisioned;
+  Capacity capacity;
+  // Present while the stream is on.
+  std::optional<StreamViewType> stream;
+  std::optional<std::string> expiry_attribute;
+  bool deletion_protection = false;
+  Tags tags;
+  InertSettings inert;
+};
+
+}  // namespace freshet::engine

@@ -1,0 +1,51 @@
+#include "engine/schema/table_tags.hpp"
+
+#include <fmt/core.h>
+
+#include "base/ascii.hpp"
+#include "base/quantity.hpp"
+#include "engine/options.hpp"
+#include "model/error.hpp"
+
+namespace freshet::engine {
+namespace {
+
+std::optional<std::size_t> parse_shard_count(std::string_view text) {
+  const auto count = parse_whole<std::size_t>(text);
+  return count >= 1U && count <= max_open_shards ? count : std::nullopt;
+}
+
+void read_tag(const std::string& key, const std::string& value, TagSettings& settings) {
+  const auto require = [&](const auto& parsed, std::string_view expected) {
+    if (!parsed)
+      throw invalid_parameter(fmt::format("Tag {} must be {}: {}", key, expected, value));
+    return *parsed;
+  };
+  constexpr std::string_view a_duration = "a duration such as 30s, 15m, 24h or 7d";
+  if (key == "freshet:retention") {
+    settings.retention = require(parse_duration(value), a_duration);
+  } else if (key == "freshet:shards") {
+    settings.shards = require(parse_shard_count(value),
+                              fmt::format("a whole number from 1 to {}", max_open_shards));
+  } else if (key == "freshet:hot-tier") {
+    settings.hot_tier_bytes = require(parse_size(value), "a size such as 512KB or 16MB");
+  } else if (key == "freshet:delete-on-empty") {
+    settings.delete_on_empty = require(parse_duration(value), a_duration);
+  } else {
+    throw invalid_parameter(fmt::format(
+        "Unknown tag {}: the freshet: tags are retention, shards, hot-tier and delete-on-empty",
+        key));
+  }
+}
+
+}  // namespace
+
+TagSettings read_tag_settings(const Tags& tags) {
+  TagSettings settings;
+  for (const auto& [key, value] : tags) {
+    if (key.starts_with("freshet:")) read_tag(key, value, settings);
+  }
+  return settings;
+}
+
+}  // namespace freshet::engine

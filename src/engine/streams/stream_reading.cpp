@@ -1,0 +1,151 @@
+// The half of Streams that issues iterators and reads records.
+
+#include <algorithm>
+#include <limits>
+
+#include "engine/format/identifiers.hpp"
+#include "engine/format/layout.hpp"
+#include "engine/format/record.hpp"
+#include "engine/format/shard_iterator.hpp"
+#include "engine/streams/stream_lookup.hpp"
+#include "engine/streams/streams.hpp"
+
+namespace freshet::engine {
+namespace {
+
+constexpr Duration iterator_lifetime = std::chrono::minutes(15);
+constexpr std::size_t max_record_page_bytes = std::size_t{1} << 20;
+constexpr Position no_end{std::numeric_limits<std::int64_t>::max()};
+
+// Exactly when a record that the reader would have got has been removed.
+void check_not_trimmed(const Shard& shard, Position after) {
+  if (after < shard.trimmed) {
+    throw ApiError(ErrorCode::TrimmedDataAccess,
+                   "The data you are trying to access has been trimmed");
+  }
+}
+
+// `last` is the highest position that the shard can hold so far.
+Position starting_after(const IteratorRequest& request, const Shard& shard, Position last) {
+  using enum IteratorRequest::Type;
+  if (request.type == TrimHorizon) return shard.trimmed;
+  if (request.type == Latest) return last;
+  if (request.type == AtTimestamp) {
+    return std::clamp(Position::at(request.timestamp).previous(), shard.trimmed, last);
+  }
+  const std::optional<Position> position = position_of(request.sequence_number, shard);
+  if (!position || *position > last) throw validation_error("Invalid SequenceNumber for the shard");
+  // No record lies at the start, so nothing is lost by moving up to it.
+  return std::max(request.type == AtSequenceNumber ? position->previous() : *position, shard.start);
+}
+
+// A shard's state and the next of its records, consistent with each other.
+struct ShardView {
+  Stream stream;
+  Shard shard;
+  Instant now;
+  std::vector<StoredRecord> records;
+};
+
+ShardView view_shard(Context& context, const Namespace& caller, const ShardIterator& iterator,
+                     std::size_t limit) {
+  // Taken before the snapshot, so all of these were committed by then.
+  std::vector<StoredRecord> hot = context.hot_tier.read(
+      iterator.table, iterator.shard_number, iterator.after, limit, max_record_page_bytes);
+  storage::Read read{.keys = {layout::stream({caller, iterator.table_name, iterator.stream}),
+                              layout::shard(iterator.table, iterator.stream, iterator.shard)}};
+  if (!hot.empty()) {
+    read.keys.push_back(layout::head(iterator.table));
+    read.keys.push_back(layout::record(iterator.table, iterator.shard_number, hot.back().position));
+  } else if (limit != 0) {
+    read.scan =
+        layout::records_of(iterator.table, iterator.shard_number, iterator.after, no_end, limit);
+    read.scan->max_bytes = max_record_page_bytes;
+  }
+  TimedSnapshot snapshot = context.read_timed(std::move(read));
+
+  auto stream = decode_if_present<Stream>(snapshot.values[0]);
+  if (!stream || stream->table != iterator.table) throw stream_not_found();
+  auto shard = decode_if_present<Shard>(snapshot.values[1]);
+  if (!shard || shard->number != iterator.shard_number) throw shard_not_found();
+
+  // A database that crashes or fails over can lose its last commits. It loses them from the end,
+  // so if it still has the last of these, it has the rest.
+  if (!hot.empty() && snapshot.values[3] != hot.back().value) {
+    context.hot_tier.drop(iterator.table);
+    return view_shard(context, caller, iterator, limit);
+  }
+  if (!hot.empty()) {
+    context.hot_tier.drop_older(iterator.table, Head::decode_version(snapshot.values[2].value()));
+  }
+  ShardView view{*std::move(stream), *std::move(shard), snapshot.now, std::move(hot)};
+  view.records.reserve(snapshot.rows.size());
+  for (storage::Row& row : snapshot.rows) {
+    view.records.push_back({layout::position_in(row.key), std::move(row.value)});
+  }
+  return view;
+}
+
+// Drops the records that would take the answer past 1 MB, but never the first. Returns its size.
+std::size_t fit_page(std::vector<StoredRecord>& records) {
+  std::size_t bytes = 0;
+  for (auto record = records.begin(); record != records.end(); ++record) {
+    const std::size_t more = record->value.size() + RecordWriter::max_envelope_bytes;
+    if (record != records.begin() && bytes + more > max_record_page_bytes) {
+      records.erase(record, records.end());
+      break;
+    }
+    bytes += more;
+  }
+  return bytes;
+}
+
+}  // namespace
+
+std::string Streams::iterator(const Namespace& caller, const IteratorRequest& request) {
+  const std::optional<Stream> stream = look_up_stream(context_, caller, request.stream);
+  if (!stream) throw stream_not_found();
+  const TimedSnapshot snapshot =
+      context_.read_timed({.keys = {layout::shard(stream->table, stream->label, request.shard),
+                                    layout::head(stream->table)}});
+  const auto shard = decode_if_present<Shard>(snapshot.values[0]);
+  if (!shard) throw shard_not_found();
+
+  const Position last = shard->end.value_or(Head::decode(snapshot.values[1].value()).last_position);
+  const Position after = starting_after(request, *shard, last);
+  check_not_trimmed(*shard, after);
+  return ShardIterator{.table_name = stream->table_name,
+                       .stream = stream->label,
+                       .table = stream->table,
+                       .shard = shard->id,
+                       .shard_number = shard->number,
+                       .after = after,
+                       .issued = snapshot.now}
+      .encode();
+}
+
+RecordPage Streams::records(const Namespace& caller, std::string_view iterator_text,
+                            std::size_t limit) {
+  ShardIterator iterator = ShardIterator::decode(iterator_text);
+  ShardView view = view_shard(context_, caller, iterator, limit);
+  if (iterator.issued < view.now - iterator_lifetime) {
+    throw ApiError(ErrorCode::ExpiredIterator, "Shard iterator has expired");
+  }
+  check_not_trimmed(view.shard, iterator.after);
+
+  JsonWriter out;
+  out.reserve(fit_page(view.records));
+  const RecordWriter writer(view.stream, view.shard.number, caller.region);
+  out.array([&] {
+    for (const StoredRecord& record : view.records) writer.write(out, record);
+  });
+
+  RecordPage page{.records = std::move(out).take()};
+  if (!view.records.empty()) iterator.after = view.records.back().position;
+  iterator.issued = view.now;
+  if (limit == 0 || iterator.after < view.shard.end.value_or(no_end))
+    page.next_iterator = iterator.encode();
+  return page;
+}
+
+}  // namespace freshet::engine

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json_writer.hpp"
+#include "engine/schema/table_spec.hpp"
+#include "model/arn.hpp"
+
+namespace freshet::engine {
+
+struct Context;
+
+enum class StreamStatus { Enabling, Enabled, Disabling, Disabled };
+
+struct ShardDescription {
+  ShardId id;
+  std::optional<ShardId> parent;
+  std::string starting_sequence_number;
+  std::optional<std::string> ending_sequence_number;
+};
+
+struct StreamDescription {
+  StreamStatus status = StreamStatus::Enabled;
+  StreamViewType view = StreamViewType::KeysOnly;
+  Instant created_at;
+  KeySchema key;
+  std::vector<ShardDescription> shards;
+  bool more_shards = false;
+};
+
+struct ShardListing {
+  ShardId after;
+  std::optional<ShardId> children_of;
+  std::size_t limit = 100;
+};
+
+struct IteratorRequest {
+  enum class Type { TrimHorizon, Latest, AtSequenceNumber, AfterSequenceNumber, AtTimestamp };
+
+  StreamArn stream;
+  ShardId shard;
+  Type type = Type::TrimHorizon;
+  std::string sequence_number;
+  Instant timestamp;
+};
+
+struct RecordPage {
+  // A JSON array of records, as GetRecords gives them.
+  std::string records;
+  // Absent at the end of a closed shard.
+  std::optional<std::string> next_iterator;
+};
+
+// Reads streams. Calls wait for the database, but never for a lock. A stream or iterator that
+// belongs to anyone but `caller` is not found.
+class Streams {
+ public:
+  explicit Streams(Context& context) : context_(context) {}
+
+  // By table name, and each name's newest first.
+  std::vector<StreamArn> list(const Namespace& caller, const std::optional<TableName>&,
+                              const std::optional<StreamArn>& after, std::size_t limit);
+
+  StreamDescription describe(const Namespace& caller, const StreamArn&, const ShardListing&);
+
+  std::string iterator(const Namespace& caller, const IteratorRequest&);
+
+  // With a limit of 0, checks the iterator and gives an empty page that stays where it is.
+  RecordPage records(const Namespace& caller, std::string_view iterator_text, std::size_t limit);
+
+ private:
+  Context& context_;
+};
+
+}  // namespace freshet::engine

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+
+#include "engine/format/counters.hpp"
+#include "engine/format/identifiers.hpp"
+#include "engine/observer.hpp"
+#include "engine/options.hpp"
+#include "engine/txn/hot_tier.hpp"
+#include "engine/txn/table_cache.hpp"
+#include "storage/store.hpp"
+
+namespace freshet::engine {
+
+// What the parts of one engine share.
+struct Context {
+  Context(storage::Store& store, const Options& options, Observer& observer)
+      : store(store), options(options), observer(observer), hot_tier(options.hot_tier_cap_bytes) {}
+
+  TimedSnapshot read_timed(storage::Read read) {
+    return timed(store.read(with_clock(std::move(read))));
+  }
+
+  // When a control-plane change made now will be over, or nullopt if that is at once.
+  std::optional<Instant> delayed_until(Instant now) const {
+    if (options.control_plane_delay == Duration(0)) return std::nullopt;
+    return now + options.control_plane_delay;
+  }
+
+  storage::Store& store;
+  const Options options;
+  Observer& observer;
+  TableCache tables;
+  HotTier hot_tier;
+  std::int64_t incarnation = 0;
+  // By requests to this server, since it started.
+  std::atomic<std::size_t> items_written = 0;
+  // Replaced only by a simulation, whose seed must decide everything.
+  std::function<TableId()> new_table_id = random_table_id;
+  // Spares a new backfill the wait for its job's next round. Set before any request is served.
+  std::function<void()> on_backfill_due;
+};
+
+}  // namespace freshet::engine

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <deque>
+#include <limits>
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "base/codec.hpp"
+#include "engine/format/position.hpp"
+#include "model/ids.hpp"
+
+namespace freshet::engine {
+
+struct StoredRecord {
+  Position position;
+  Bytes value;
+};
+
+// The newest records of the tables that ask for it, as one gapless run for each shard. A record
+// never changes, so a run cannot go stale; it can only end before its shard does, and readers
+// compare that with the shard's stored state.
+class HotTier {
+ public:
+  // A record that has been committed, and the position that precedes it in its shard.
+  struct Arrival {
+    ShardNumber shard;
+    Position previous;
+    StoredRecord record;
+  };
+
+  explicit HotTier(std::size_t cap_bytes) : cap_bytes_(cap_bytes) {}
+
+  void add(const TableId&, std::int64_t version, std::size_t budget_bytes, std::vector<Arrival>);
+
+  // The records that follow `after` with no gap, within the limits of a storage::Scan.
+  std::vector<StoredRecord> read(const TableId&, ShardNumber, Position after,
+                                 std::size_t max_records, std::size_t max_bytes) const;
+
+  // Drops the table's records if they date from before this version of its definition.
+  void drop_older(const TableId&, std::int64_t version);
+  void drop(const TableId& table) { drop_older(table, std::numeric_limits<std::int64_t>::max()); }
+
+  std::vector<TableId> tables() const;
+  std::size_t bytes() const;
+
+ private:
+  struct Run {
+    // The position that precedes its first record in the shard.
+    Position after;
+    std::deque<StoredRecord> records;
+  };
+  struct Held {
+    std::int64_t version = 0;
+    std::size_t bytes = 0;
+    // None is empty.
+    std::map<ShardNumber, Run> runs;
+  };
+  using Tables = std::map<TableId, Held>;
+
+  void append(Held&, Arrival);
+  void pop_front(Held&, Run&);
+  void evict_oldest(Held&);
+
+  const std::size_t cap_bytes_;
+  mutable std::mutex mutex_;
+  Tables tables_;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace freshet::engine

@@ -1,0 +1,76 @@
+#include "engine/txn/lookup.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "engine/format/layout.hpp"
+
+namespace freshet::engine {
+namespace {
+
+ApiError resource_not_found() {
+  return {ErrorCode::ResourceNotFound, "Requested resource not found"};
+}
+
+TablePtr cached_or_current(Context& context, const Namespace& owner, const TableName& name) {
+  if (TablePtr cached = context.tables.find(owner, name)) return cached;
+  const std::optional<FoundTable> found = look_up(context, {owner, name});
+  const Status status = found ? status_of(*found->table, found->now) : Status::Deleting;
+  if (status == Status::Creating || status == Status::Deleting) throw resource_not_found();
+  context.tables.remember(found->table);
+  return found->table;
+}
+
+}  // namespace
+
+Status status_of(const Table& table, Instant now) {
+  if (table.deleted) return Status::Deleting;
+  if (is_delayed(table.creating_until, now)) return Status::Creating;
+  return is_delayed(table.updating_until, now) ? Status::Updating : Status::Active;
+}
+
+std::optional<TableId> look_up_id(Context& context, const TableArn& arn) {
+  const TimedSnapshot snapshot = context.read_timed({.keys = {layout::name(arn)}});
+  const auto name = decode_if_present<Name>(snapshot.values[0]);
+  return name && name->is_taken(snapshot.now) ? std::optional(name->table) : std::nullopt;
+}
+
+std::optional<FoundTable> look_up(Context& context, const TableArn& arn) {
+  const std::optional<TableId> id = look_up_id(context, arn);
+  if (!id) return std::nullopt;
+  const TimedSnapshot snapshot =
+      context.read_timed({.keys = {layout::table(*id), layout::head(*id)}});
+  // It was purged between the two reads, so there was a moment when the name was free.
+  if (!snapshot.values[0]) return std::nullopt;
+  return FoundTable{.table = std::make_shared<Table>(decode<Table>(*snapshot.values[0])),
+                    .head = Head::decode(snapshot.values[1].value()),
+                    .now = snapshot.now};
+}
+
+ApiError table_not_found(const TableName& name) {
+  return {ErrorCode::ResourceNotFound,
+          fmt::format("Requested resource not found: Table: {} not found", name.text())};
+}
+
+TablePtr CachedTables::table(Context& context, const Namespace& owner, const TableName& name,
+                             const std::optional<TableId>& id) {
+  auto cached = std::ranges::find_if(
+      tables_, [&](const TablePtr& table) { return table->arn.table == name; });
+  if (cached == tables_.end())
+    cached = tables_.insert(cached, cached_or_current(context, owner, name));
+  if (id && id != (*cached)->id) throw resource_not_found();
+  return *cached;
+}
+
+bool is_current(Context& context, const Table& cached, const std::optional<Bytes>& head_row) {
+  if (head_row && Head::decode_version(*head_row) == cached.version) return true;
+  context.tables.forget(cached.arn);
+  return false;
+}
+
+ApiError too_many_changes() {
+  return {ErrorCode::Throttling, "The table kept changing while the request was being served"};
+}
+
+}  // namespace freshet::engine

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "engine/txn/transaction.hpp"
+#include "engine/write/write_request.hpp"
+
+// Idempotency tokens, which are stored in the commit of the transaction that used them.
+namespace freshet::engine {
+
+bool token_has_lapsed(std::string_view row_value, Instant now);
+
+// Whether the request has been carried out already. Throws if its token was used for another.
+bool is_replay(Transaction&, const WriteRequest&);
+void stage_token(Transaction&, const WriteRequest&);
+
+}  // namespace freshet::engine

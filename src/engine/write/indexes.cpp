@@ -1,0 +1,153 @@
+#include "engine/write/indexes.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "engine/format/item_keys.hpp"
+#include "engine/format/layout.hpp"
+#include "engine/schema/consumption.hpp"
+#include "model/error.hpp"
+
+namespace freshet::engine {
+namespace {
+
+// An item's key only tells apart entries with equal index keys, so a long one can end in a hash.
+// That keeps the longest entry within storage::max_key_bytes.
+Bytes tie_breaker(std::string_view item_key) {
+  constexpr std::size_t kept_bytes = 384;
+  if (item_key.size() <= kept_bytes) return Bytes(item_key);
+  return Bytes(item_key.substr(0, kept_bytes)) + sha256_of(item_key);
+}
+
+struct Entry {
+  Bytes key;
+  StoredItem projected;
+};
+
+std::optional<Entry> entry_of(const Table& table, const IndexSpec& index, std::string_view item_key,
+                              const Image& image) {
+  if (!image) return std::nullopt;
+  auto key = index_row_key(index, table.index_ids.at(index.name), image.item(), item_key);
+  if (!key) return std::nullopt;
+  if (index.projection == ProjectionType::All) return Entry{*std::move(key), *image.stored()};
+  return Entry{*std::move(key), StoredItem(projection_of(table.spec, index, image.item()))};
+}
+
+std::size_t size_of(const std::optional<Entry>& entry) {
+  return entry ? entry->projected.size_bytes() : 0;
+}
+
+double units_for(const std::optional<Entry>& before, const std::optional<Entry>& after) {
+  if (before && after && before->key == after->key) {
+    return before->projected == after->projected
+               ? 0
+               : write_units(std::max(size_of(before), size_of(after)));
+  }
+  return (before ? write_units(size_of(before)) : 0) + (after ? write_units(size_of(after)) : 0);
+}
+
+ApiError empty_index_key(const IndexSpec& index, const KeyAttribute& attribute, bool is_update) {
+  const std::string rule =
+      fmt::format("The AttributeValue for a key attribute cannot contain an empty {} value.",
+                  attribute.type == ValueType::Binary ? "binary" : "string");
+  return validation_error(
+      "One or more parameter values are not valid. " +
+      (is_update ? "The update expression attempted to update a secondary index key to a value "
+                   "that is not supported. " +
+                       rule
+                 : fmt::format("A value specified for a secondary index key is not supported. {} "
+                               "IndexName: {}, IndexKey: {}",
+                               rule, index.name, attribute.name)));
+}
+
+void check_key_value(const IndexSpec& index, std::size_t position, const Value& value,
+                     bool is_update) {
+  const KeyAttribute& attribute = index.key.attributes[position];
+  if (value.type() != attribute.type) {
+    throw SchemaMismatch(invalid_parameter(
+        fmt::format("Type mismatch for Index Key {} Expected: {} Actual: {} IndexName: {}",
+                    attribute.name, name_of(attribute.type), name_of(value.type()), index.name)));
+  }
+  if (is_empty_key_value(value)) throw empty_index_key(index, attribute, is_update);
+  const std::size_t limit = index.key.is_partition(position) ? max_partition_bytes : max_sort_bytes;
+  if (size_bytes(value) > limit) {
+    throw invalid_parameter(
+        fmt::format("Size limit exceeded for Index Key {} Actual Size: {} bytes Max Size: {} bytes "
+                    "IndexName: {}",
+                    attribute.name, size_bytes(value), limit, index.name));
+  }
+}
+
+// `before` is null for a put.
+void check_key(const IndexSpec& index, const Item* before, const Item& after) {
+  KeyValues values;
+  bool changed = false;
+  for (std::size_t position = 0; position < index.key.attributes.size(); ++position) {
+    const std::string& name = index.key.attributes[position].name;
+    const Value* value = after.find(name);
+    if (value == nullptr) continue;
+    values.push_back(value);
+    const Value* old = before == nullptr ? nullptr : before->find(name);
+    if (old != nullptr && *old == *value) continue;
+    changed = true;
+    check_key_value(index, position, *value, before != nullptr);
+  }
+  if (changed && values.size() == index.key.attributes.size()) check_key_sizes(index.key, values);
+}
+
+}  // namespace
+
+std::optional<Bytes> index_row_key(const IndexSpec& index, IndexId id, const Item& item,
+                                   std::string_view item_key) {
+  const std::optional<KeyValues> values = key_values(index.key, item);
+  if (!values) return std::nullopt;
+  return layout::index_prefix(id) + row_key(index.key, *values) + tie_breaker(item_key);
+}
+
+bool is_projected(const TableSpec& table, const IndexSpec& index, std::string_view attribute) {
+  return index.projection == ProjectionType::All || table.key.contains(attribute) ||
+         index.key.contains(attribute) || std::ranges::count(index.included, attribute) != 0;
+}
+
+Item projection_of(const TableSpec& table, const IndexSpec& index, const Item& item) {
+  std::vector<Attribute> kept;
+  for (const Attribute& attribute : item) {
+    if (is_projected(table, index, attribute.name)) kept.push_back(attribute);
+  }
+  return Item(std::move(kept));
+}
+
+void check_index_keys(const TableSpec& table, const Item& item) {
+  for (const IndexSpec& index : table.indexes) check_key(index, nullptr, item);
+}
+
+void check_updated_index_keys(const TableSpec& table, const Item& before, const Item& after) {
+  for (const IndexSpec& index : table.indexes) check_key(index, &before, after);
+}
+
+double stage_index_entry(Transaction& txn, LockedTable& locked, const IndexSpec& index,
+                         std::string_view item_key, const Image& before, const Image& after) {
+  const std::optional<Entry> old_entry = entry_of(locked.table(), index, item_key, before);
+  const std::optional<Entry> new_entry = entry_of(locked.table(), index, item_key, after);
+  const double units = units_for(old_entry, new_entry);
+  const auto row_of = [&](const Entry& entry) {
+    return storage::RowKey{storage::Space::IndexEntries, locked.id().text(), entry.key};
+  };
+
+  if (old_entry && (!new_entry || new_entry->key != old_entry->key)) txn.erase(row_of(*old_entry));
+  // A local index can be asked for any attribute. Holding the whole item lets one scan answer.
+  if (new_entry && index.local) {
+    txn.put(row_of(*new_entry), after.stored()->row());
+  } else if (new_entry && units != 0) {
+    txn.put(row_of(*new_entry), new_entry->projected.row());
+  }
+
+  Usage& usage = locked.head.index_usage[locked.table().index_ids.at(index.name)];
+  usage.items += (new_entry ? 1 : 0) - (old_entry ? 1 : 0);
+  usage.bytes +=
+      static_cast<std::int64_t>(size_of(new_entry)) - static_cast<std::int64_t>(size_of(old_entry));
+  return units;
+}
+
+}  // namespace freshet::engine

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/format/image.hpp"
+#include "engine/txn/transaction.hpp"
+
+namespace freshet::engine {
+
+// The row key of an item's entry, or nullopt if the index is too sparse to hold it.
+std::optional<Bytes> index_row_key(const IndexSpec&, IndexId, const Item&,
+                                   std::string_view item_key);
+
+bool is_projected(const TableSpec&, const IndexSpec&, std::string_view attribute);
+Item projection_of(const TableSpec&, const IndexSpec&, const Item&);
+
+// These throw if a write gives an index's key attribute a value that the index cannot take. An
+// updated item may keep such a value from before the index was added.
+void check_index_keys(const TableSpec&, const Item&);
+void check_updated_index_keys(const TableSpec&, const Item& before, const Item& after);
+
+// Moves one item's entry from its old image to its new one. Returns the write units that costs.
+double stage_index_entry(Transaction&, LockedTable&, const IndexSpec&, std::string_view item_key,
+                         const Image& before, const Image& after);
+
+}  // namespace freshet::engine

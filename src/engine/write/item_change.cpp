@@ -1,0 +1,63 @@
+#include "engine/write/item_change.hpp"
+
+#include <utility>
+
+#include "engine/format/item_keys.hpp"
+#include "engine/format/layout.hpp"
+#include "engine/write/expiry_index.hpp"
+#include "engine/write/indexes.hpp"
+
+namespace freshet::engine {
+namespace {
+
+void stage_item(Transaction& txn, Head& head, const ItemChange& change) {
+  if (change.after) {
+    txn.put(change.row, change.after.stored()->row());
+  } else {
+    txn.erase(change.row);
+  }
+  head.usage.items += (change.after ? 1 : 0) - (change.before ? 1 : 0);
+  head.usage.bytes += static_cast<std::int64_t>(change.after.size_bytes()) -
+                      static_cast<std::int64_t>(change.before.size_bytes());
+}
+
+void stage_record(Transaction& txn, LockedTable& locked, const ItemChange& change) {
+  const Table& table = locked.table();
+  Bytes record = encode_record(*table.spec.stream, change.key, change.before.stored(),
+                               change.after.stored(), change.cause);
+  OpenShard& shard = locked.head.shard_for(partition_hash(change.row.key));
+  const Position position = locked.head.take_position(txn.now());
+  const Position previous = std::exchange(shard.last, position);
+  ++locked.head.records;
+  if (table.settings.hot_tier_bytes != 0) {
+    locked.arrivals.push_back({shard.number, previous, {position, record}});
+  }
+  txn.append_record(layout::record(table.id, shard.number, position), std::move(record));
+}
+
+}  // namespace
+
+Consumption stage_change(Transaction& txn, LockedTable& locked, const ItemChange& change) {
+  const Table& table = locked.table();
+  Head& head = locked.head;
+  Consumption consumed{
+      .table = write_units(std::max(change.before.size_bytes(), change.after.size_bytes()))};
+  head.last_write = std::max(head.last_write, txn.now());
+  if (change.before == change.after) return consumed;
+
+  stage_item(txn, head, change);
+  const Bytes& item_key = change.row.key;
+  for (const IndexSpec& index : table.spec.indexes) {
+    if (!head.covers(table.index_ids.at(index.name), item_key)) continue;
+    const double units =
+        stage_index_entry(txn, locked, index, item_key, change.before, change.after);
+    if (units != 0) consumed.indexes.push_back({index.name, index.local, units});
+  }
+  if (table.expiry_index && head.covers(*table.expiry_index, item_key)) {
+    stage_expiry_entry(txn, locked, item_key, change.before, change.after);
+  }
+  if (table.spec.stream) stage_record(txn, locked, change);
+  return consumed;
+}
+
+}  // namespace freshet::engine

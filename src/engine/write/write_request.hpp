@@ -1,0 +1,89 @@
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "engine/schema/consumption.hpp"
+#include "engine/schema/table_spec.hpp"
+#include "expression/tree.hpp"
+#include "model/error.hpp"
+#include "model/ids.hpp"
+#include "model/stored_item.hpp"
+
+namespace freshet::engine {
+
+struct Put {
+  // Encodes the item here, off the committer's thread. Throws if it is too large or too deep.
+  explicit Put(Item whole);
+
+  Item item;
+  StoredItem stored;
+};
+
+struct Update {
+  Item key;
+  expression::Update expression;
+};
+
+struct Delete {
+  Item key;
+};
+
+struct Check {
+  Item key;
+};
+
+struct ItemWrite {
+  TableName table;
+  std::variant<Put, Update, Delete, Check> action;
+  std::optional<expression::Condition> condition;
+  // Whether a failed condition's error carries the item.
+  bool return_item_on_failure = false;
+  // PartiQL's INSERT reports a failed condition as DuplicateItem.
+  bool is_insert = false;
+  // If set, no other table of that name will do.
+  std::optional<TableId> table_id;
+};
+
+struct IdempotencyToken {
+  std::string text;
+  // A digest of the request: the token may be used again only with the same one.
+  Bytes fingerprint;
+};
+
+// All of a request's writes happen, or none. Its kind decides how a refusal is reported.
+struct WriteRequest {
+  enum class Kind { Single, Batch, Transaction };
+
+  Namespace owner;
+  Kind kind = Kind::Single;
+  std::vector<ItemWrite> writes;
+  std::optional<IdempotencyToken> token;
+};
+
+struct WriteOutcome {
+  std::shared_ptr<const TableSpec> table;
+  Item key;
+  std::optional<StoredItem> before;
+  std::optional<StoredItem> after;
+  Consumption consumed;
+  // Of the whole table with its local indexes, so a bound on any item collection's size.
+  std::int64_t table_bytes = 0;
+};
+
+struct WriteResult {
+  // One for each write, in order.
+  std::vector<WriteOutcome> outcomes;
+  // The token had been used, so nothing was written and `consumed` counts reads.
+  bool replayed = false;
+};
+
+// Gets its request back with the result, or with what was thrown. Must not throw or block.
+using WriteCallback =
+    std::function<void(const WriteRequest&, std::variant<WriteResult, std::exception_ptr>)>;
+
+}  // namespace freshet::engine

@@ -1,0 +1,105 @@
+#include "engine/write/write_staging.hpp"
+
+#include <algorithm>
+
+#include "base/overloaded.hpp"
+#include "engine/write/idempotency.hpp"
+#include "engine/write/indexes.hpp"
+#include "engine/write/item_change.hpp"
+#include "expression/evaluate.hpp"
+#include "model/cancellation.hpp"
+
+namespace freshet::engine {
+namespace {
+
+void check_condition(const ItemWrite& write, const Image& before) {
+  if (!write.condition || expression::matches(*write.condition, before.item())) return;
+  if (write.is_insert)
+    throw ApiError(ErrorCode::DuplicateItem, "Duplicate primary key exists in table");
+  JsonWriter members;
+  if (write.return_item_on_failure && before) members.raw("Item", before.stored()->json());
+  throw ApiError(ErrorCode::ConditionalCheckFailed, "The conditional request failed",
+                 std::move(members).take());
+}
+
+Image updated(const TableSpec& table, const Update& update, const Image& before) {
+  if (!before && !expression::creates_item(update.expression)) return {};
+  Item item = expression::apply(update.expression, before ? before.item() : update.key);
+  check_updated_index_keys(table, before.item(), item);
+  return Image(std::move(item));
+}
+
+Image image_after(const TableSpec& table, const ItemWrite& write, const Image& before) {
+  check_condition(write, before);
+  return std::visit(
+      Overloaded{[](const Put& put) { return Image(put.stored, put.item); },
+                 [&](const Update& update) { return updated(table, update, before); },
+                 [](const Delete&) { return Image(); }, [&](const Check&) { return before; }},
+      write.action);
+}
+
+void work_out_images(const WriteRequest& request, const WritePlan& plan,
+                     std::vector<ItemChange>& changes) {
+  const bool transaction = request.kind == WriteRequest::Kind::Transaction;
+  std::size_t bytes = 0;
+  for_each_part<ApiError>(changes.size(), transaction, [&](std::size_t i) {
+    if (transaction && bytes > max_transaction_bytes) {
+      // It will be refused, but a failed condition is the first reason to give.
+      check_condition(request.writes[i], changes[i].before);
+      return;
+    }
+    changes[i].after =
+        image_after(plan.targets[i].table->spec, request.writes[i], changes[i].before);
+    bytes += changes[i].after.size_bytes();
+  });
+  if (transaction) check_transaction_size(bytes);
+}
+
+std::int64_t collection_bytes(const LockedTable& locked) {
+  std::int64_t bytes = locked.head.usage.bytes;
+  for (const IndexSpec& index : locked.table().spec.indexes) {
+    if (!index.local) continue;
+    const auto usage = locked.head.index_usage.find(locked.table().index_ids.at(index.name));
+    if (usage != locked.head.index_usage.end()) bytes += usage->second.bytes;
+  }
+  return bytes;
+}
+
+}  // namespace
+
+WriteResult stage_request(Transaction& txn, const WriteRequest& request, WritePlan plan) {
+  if (plan.refusal) std::rethrow_exception(plan.refusal);
+  std::vector<ItemChange> changes;
+  changes.reserve(plan.targets.size());
+  for (WritePlan::Target& target : plan.targets) {
+    Image before(txn.get(target.row));
+    changes.push_back({std::move(target.row), std::move(target.key), std::move(before)});
+  }
+
+  WriteResult result{.replayed = is_replay(txn, request)};
+  if (!result.replayed) {
+    work_out_images(request, plan, changes);
+    stage_token(txn, request);
+  }
+
+  result.outcomes.reserve(changes.size());
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    ItemChange& change = changes[i];
+    const TablePtr& table = plan.targets[i].table;
+    LockedTable& locked = *txn.confirm(table);
+    Consumption consumed = result.replayed
+                               ? Consumption{read_units(change.before.size_bytes(), true)}
+                               : stage_change(txn, locked, change);
+    // A transaction prepares each item and then commits it. Indexes hear only of the commit.
+    if (request.kind == WriteRequest::Kind::Transaction) consumed.table *= 2;
+    result.outcomes.push_back({.table = {table, &table->spec},
+                               .key = std::move(change.key),
+                               .before = std::move(change.before).release(),
+                               .after = std::move(change.after).release(),
+                               .consumed = std::move(consumed),
+                               .table_bytes = collection_bytes(locked)});
+  }
+  return result;
+}
+
+}  // namespace freshet::engine

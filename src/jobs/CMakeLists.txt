@@ -1,1 +1,0 @@
-freshet_layer(jobs USES engine log PRIVATE Threads::Threads)

@@ -1,1 +1,0 @@
-freshet_layer(log USES model PRIVATE spdlog::spdlog)

@@ -1,7 +1,0 @@
-#include "model/version.hpp"
-
-namespace freshet {
-
-std::string_view version() { return FRESHET_VERSION; }
-
-}  // namespace freshet
