@@ -6,10 +6,10 @@
 #include <CLI/CLI.hpp>
 
 #include "base/quantity.hpp"
-#include "client/copy.hpp"
-#include "client/health.hpp"
-#include "client/tail.hpp"
-#include "client/trigger.hpp"
+#include "client/copy/copy.hpp"
+#include "client/sdk/health.hpp"
+#include "client/tail/tail.hpp"
+#include "client/trigger/trigger.hpp"
 
 namespace freshet::cli {
 namespace {

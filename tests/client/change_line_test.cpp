@@ -1,4 +1,4 @@
-#include "client/change_line.hpp"
+#include "client/tail/change_line.hpp"
 
 #include <doctest/doctest.h>
 #include <fmt/core.h>

@@ -3,8 +3,8 @@
 #include <doctest/doctest.h>
 
 #include "auth/text_file.hpp"
-#include "client/checkpoint_file.hpp"
-#include "client/stream_listing.hpp"
+#include "client/consumer/checkpoint_file.hpp"
+#include "client/consumer/stream_listing.hpp"
 #include "support/scratch_file.hpp"
 
 namespace freshet::client {

@@ -1,4 +1,4 @@
-#include "client/delivery.hpp"
+#include "client/trigger/delivery.hpp"
 
 #include <vector>
 

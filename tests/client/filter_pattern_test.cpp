@@ -1,4 +1,4 @@
-#include "client/filter_pattern.hpp"
+#include "client/trigger/filter_pattern.hpp"
 
 #include <stdexcept>
 #include <string>

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "client/filter_pattern.hpp"
+#include "client/trigger/filter_pattern.hpp"
 #include "fuzz/target.hpp"
 #include "model/json_shape.hpp"
 

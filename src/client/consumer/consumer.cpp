@@ -1,0 +1,167 @@
+#include "client/consumer/consumer.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "base/printable.hpp"
+#include "client/consumer/checkpoint_file.hpp"
+#include "client/consumer/stream_reader.hpp"
+#include "client/terminal.hpp"
+#include "client/waiting.hpp"
+#include "model/arn.hpp"
+
+namespace freshet::client {
+namespace {
+
+using namespace std::chrono_literals;
+using Outcome = StreamReader::Outcome;
+
+constexpr auto stream_search_interval = 200ms;
+constexpr Duration patience_without_follow = 2s;
+
+// With the wrong keys, a checkpoint's stream would look like that of a table since recreated.
+void require_same_owner(std::string_view last_arn, std::string_view next_arn) {
+  const auto last = StreamArn::parse(last_arn);
+  const auto next = StreamArn::parse(next_arn);
+  if (last && next && last->owner != next->owner) {
+    throw std::runtime_error(
+        printable(fmt::format("the checkpoint is for {}, of another account or region", last_arn)));
+  }
+}
+
+std::string table_name_in(const std::string& name_or_arn) {
+  const auto arn = TableArn::parse(name_or_arn);
+  return arn ? arn->table.text() : name_or_arn;
+}
+
+// Takes one table's streams in turn.
+class Consumer {
+ public:
+  Consumer(ConsumerContext& context, std::stop_token stop)
+      : context_(context),
+        table_(table_name_in(context.options.table)),
+        stop_(std::move(stop)),
+        api_(context.endpoint, context.retries, stop_) {
+    // Lets the server refuse an ARN of another account or region, which its name would hide.
+    if (table_ != context.options.table) api_.describe_table(context.options.table);
+  }
+
+  void start_afresh() {
+    Checkpoint first{.table = table_, .stream_arn = stream_after(api_, table_, "")};
+    const bool at_latest = context_.options.from == StartAt::Latest;
+    if (!first.stream_arn.empty() && at_latest) skip_to_latest(first);
+    context_.progress.change([&](Checkpoint& checkpoint) { checkpoint = first; });
+    if (first.stream_arn.empty()) return;
+    notice(fmt::format("reading {} from {}", first.stream_arn, at_latest ? "now on" : "its start"));
+  }
+
+  void run() {
+    while (true) {
+      const std::string arn = context_.progress.snapshot().stream_arn;
+      const Outcome outcome =
+          arn.empty() ? Outcome::Ended
+                      : StreamReader(context_, api_, std::exchange(iterators_, {}), stop_).run();
+      if (outcome == Outcome::CaughtUp) return;
+      const std::string next = stream_after(api_, table_, arn);
+      require_same_owner(arn, next);
+      if (outcome == Outcome::Gone) warn_of_unread_records();
+      if (!next.empty()) {
+        move_on(arn, next);
+      } else if (context_.options.follow) {
+        wait_for_stream(arn);
+      } else if (arn.empty()) {
+        throw std::runtime_error(what_is_missing());
+      } else {
+        return;
+      }
+    }
+  }
+
+ private:
+  void skip_to_latest(Checkpoint& checkpoint) {
+    checkpoint.not_before = micros_of(api_.server_time()) / 1'000'000;
+    const auto listing = list_shards(api_, checkpoint.stream_arn).value_or(StreamListing());
+    for (const Shard& shard : listing.shards) {
+      checkpoint.shards[shard.id].finished = shard.closed;
+      try {
+        if (!shard.closed)
+          iterators_[shard.id] = latest_iterator(api_, checkpoint.stream_arn, shard);
+      } catch (const CallError& error) {
+        // The reader will find the same, and deal with it.
+        if (!error.is(ErrorCode::ResourceNotFound)) throw;
+      }
+    }
+  }
+
+  void warn_of_unread_records() {
+    const Checkpoint last = context_.progress.snapshot();
+    const auto is_finished = [](const auto& shard) { return shard.second.finished; };
+    if (std::ranges::all_of(last.shards, is_finished) || warned_of_ == last.stream_arn) return;
+    warned_of_ = last.stream_arn;
+    notice(fmt::format("WARNING: {} is gone, with any records that had not been read", warned_of_));
+  }
+
+  void move_on(const std::string& arn, const std::string& next) {
+    context_.progress.change([&](Checkpoint& checkpoint) { checkpoint = {table_, next}; });
+    notice(fmt::format("{}reading {} from its start",
+                       arn.empty() ? "" : "the table was recreated or has a new stream; ", next));
+    said_waiting_ = false;
+  }
+
+  void wait_for_stream(const std::string& last_arn) {
+    if (!std::exchange(said_waiting_, true)) {
+      notice(last_arn.empty() ? what_is_missing() + "; waiting for it"
+                              : "the stream has ended; waiting for a new one");
+    }
+    pause(stream_search_interval, stop_);
+  }
+
+  std::string what_is_missing() {
+    if (api_.describe_table(table_)) return fmt::format("table {} has no stream", table_);
+    return fmt::format("table {} does not exist in {} for this access key", table_,
+                       context_.endpoint.region);
+  }
+
+  ConsumerContext& context_;
+  const std::string table_;
+  std::stop_token stop_;
+  ApiClient api_;
+  ShardIterators iterators_;
+  std::string warned_of_;
+  bool said_waiting_ = false;
+};
+
+}  // namespace
+
+void consume(const ConsumerOptions& options, Sink& sink) {
+  const Endpoint endpoint = Endpoint::at(endpoint_url(options.endpoint));
+  std::optional<CheckpointFile> file;
+  if (!options.checkpoint_file.empty()) {
+    file.emplace(options.checkpoint_file, table_name_in(options.table));
+  }
+  const std::optional<Checkpoint> resumed = file ? file->found() : std::nullopt;
+  const auto save = [&](const Checkpoint& checkpoint) {
+    if (file) file->save(checkpoint);
+  };
+  ConsumerContext context{
+      .options = options,
+      .sink = sink,
+      .endpoint = endpoint,
+      .retries =
+          RetryPolicy(options.follow ? std::nullopt : std::optional(patience_without_follow)),
+      .progress = {resumed.value_or(Checkpoint()), save}};
+
+  const StopOnSignal signals;
+  try {
+    Consumer consumer(context, signals.token());
+    resumed ? notice("resuming from " + options.checkpoint_file) : consumer.start_afresh();
+    consumer.run();
+  } catch (const Stopped&) {
+    return;
+  }
+}
+
+}  // namespace freshet::client

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <deque>
+#include <span>
+#include <string_view>
+
+#include "client/sdk/api_client.hpp"
+
+namespace freshet::client {
+
+// Puts items over several connections, so that a server can commit many batches together.
+class ItemWriter {
+ public:
+  ItemWriter(const Endpoint&, const RetryPolicy&, const std::stop_token&);
+
+  // Returns once every item is written. Their keys must differ.
+  void write(std::string_view table, std::span<const JsonView> items);
+
+ private:
+  std::deque<ApiClient> connections_;
+  std::stop_token stop_;
+};
+
+}  // namespace freshet::client

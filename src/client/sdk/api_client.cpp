@@ -1,0 +1,107 @@
+#include "client/sdk/api_client.hpp"
+
+#include <fmt/core.h>
+
+#include "base/printable.hpp"
+#include "client/sdk/json_path.hpp"
+#include "client/terminal.hpp"
+#include "client/waiting.hpp"
+#include "http/date.hpp"
+
+namespace freshet::client {
+namespace {
+
+CallError error_in(const http::Response& response, const std::string& call) {
+  const auto body = parse_if_json(response.body);
+  std::string_view type = body ? text_at(body->root(), {"__type"}) : "";
+  if (type.empty()) {
+    return {fmt::format("{} got status {} and no DynamoDB answer", call, response.status), {}};
+  }
+  type.remove_prefix(type.rfind('#') + 1);
+  // AWS spells it both ways.
+  const std::string message =
+      fmt::format("{}{}", text_at(body->root(), {"message"}), text_at(body->root(), {"Message"}));
+  return {printable(fmt::format("{} failed: {}: {}", call, type, message)), error_code_named(type)};
+}
+
+bool is_transient(int status, const CallError& error) {
+  using enum ErrorCode;
+  return status >= 500 || status == 429 || error.is(Throttling) || error.is(LimitExceeded) ||
+         error.is(ProvisionedThroughputExceeded) || error.is(RequestLimitExceeded);
+}
+
+}  // namespace
+
+bool RetryPolicy::allows_retry(Duration waited, std::string_view cause) const {
+  if (patience_) return waited < *patience_;
+  if (!in_outage_->exchange(true)) notice(fmt::format("{}; trying again", cause));
+  return true;
+}
+
+void RetryPolicy::note_success() const {
+  if (in_outage_->exchange(false)) notice("the server is answering again");
+}
+
+ApiClient::ApiClient(Endpoint endpoint, RetryPolicy retries, std::stop_token stop)
+    : endpoint_(std::move(endpoint)),
+      retries_(std::move(retries)),
+      stop_(std::move(stop)),
+      http_(endpoint_.url, {.ca_file = endpoint_.ca_file}) {}
+
+JsonDocument ApiClient::call(std::string_view operation, const WriteMembers& write) {
+  return send("DynamoDB_20120810", operation, json_object(write));
+}
+
+JsonDocument ApiClient::call_streams(std::string_view operation, const WriteMembers& write) {
+  return send("DynamoDBStreams_20120810", operation, json_object(write));
+}
+
+std::optional<JsonDocument> ApiClient::describe_table(std::string_view name) {
+  try {
+    return call("DescribeTable", [&](JsonWriter& out) { out.string("TableName", name); });
+  } catch (const CallError& error) {
+    if (!error.is(ErrorCode::ResourceNotFound)) throw;
+    return std::nullopt;
+  }
+}
+
+Instant ApiClient::server_time() const {
+  return http::parse_date(last_date_).value_or(wall_clock_now());
+}
+
+JsonDocument ApiClient::send(std::string_view api, std::string_view operation,
+                             const std::string& body) {
+  const std::string target = fmt::format("{}.{}", api, operation);
+  const auto began = std::chrono::steady_clock::now();
+  const auto may_retry = [&](const std::exception& cause) {
+    const auto waited = std::chrono::floor<Duration>(std::chrono::steady_clock::now() - began);
+    return retries_.allows_retry(waited, cause.what());
+  };
+  for (Backoff backoff(std::chrono::seconds(1));; pause(backoff.next(), stop_)) {
+    throw_if_stopped(stop_);
+    try {
+      const http::Response response = http_.send(signed_request(target, body));
+      last_date_ = response.header("Date");
+      if (auto answer = response.status == 200 ? parse_if_json(response.body) : std::nullopt) {
+        retries_.note_success();
+        return *std::move(answer);
+      }
+      const CallError error =
+          error_in(response, fmt::format("{} at {}", operation, endpoint_.url.origin()));
+      if (!is_transient(response.status, error) || !may_retry(error)) throw CallError(error);
+    } catch (const http::NetworkError& error) {
+      if (!may_retry(error)) throw;
+    }
+  }
+}
+
+http::Request ApiClient::signed_request(const std::string& target, const std::string& body) const {
+  http::Request request{.method = "POST", .target = endpoint_.url.target, .body = body};
+  request.headers.add("Host", endpoint_.url.authority());
+  request.headers.add("Content-Type", "application/x-amz-json-1.0");
+  request.headers.add("X-Amz-Target", target);
+  auth::sign(request, endpoint_.keys, endpoint_.region, wall_clock_now());
+  return request;
+}
+
+}  // namespace freshet::client

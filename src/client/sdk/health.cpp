@@ -1,0 +1,32 @@
+#include "client/sdk/health.hpp"
+
+#include <fmt/core.h>
+
+#include "http/client.hpp"
+
+namespace freshet::client {
+namespace {
+
+// A server that listens on every address is reached on loopback.
+std::string reachable(std::string host) {
+  std::erase_if(host, [](char c) { return c == '[' || c == ']'; });
+  return host == "0.0.0.0" || host == "::" ? "127.0.0.1" : host;
+}
+
+}  // namespace
+
+int run_health(const HealthOptions& options) {
+  const http::Url url{.secure = !options.tls_certificate_file.empty(),
+                      .host = reachable(options.host),
+                      .port = options.port};
+  // The certificate names the host that clients use, seldom this one; and nothing secret is sent.
+  http::Client client(url, {.timeout = std::chrono::seconds(5), .verify_certificate = false});
+  const int status = client.send({.method = "GET", .target = "/health"}).status;
+  if (status != 200) {
+    throw std::runtime_error(fmt::format("{} is not healthy: status {}", url.origin(), status));
+  }
+  fmt::print("{} is healthy\n", url.origin());
+  return 0;
+}
+
+}  // namespace freshet::client

@@ -1,0 +1,49 @@
+#include "client/trigger/invocation.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "client/sdk/json_path.hpp"
+
+namespace freshet::client {
+namespace {
+
+Verdict verdict_on_items(JsonView failures, std::span<const Record> records) {
+  if (!failures.is(JsonKind::Array)) return {0, "batchItemFailures is not a list"};
+  auto first_failed = records.end();
+  for (const JsonView failure : failures) {
+    const auto failed =
+        std::ranges::find(records, text_at(failure, {"itemIdentifier"}), &Record::sequence_number);
+    if (failed == records.end()) {
+      return {0, "batchItemFailures names no record of the batch: " + excerpt(json_text(failure))};
+    }
+    first_failed = std::min(first_failed, failed);
+  }
+  if (first_failed == records.end()) return {records.size()};
+  return {static_cast<std::size_t>(first_failed - records.begin()),
+          "it is listed in batchItemFailures"};
+}
+
+}  // namespace
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t most = 200;
+  text = text.substr(0, text.find_last_not_of(" \r\n") + 1);
+  return fmt::format("{}{}", text.substr(0, most), text.size() > most ? "…" : "");
+}
+
+Verdict verdict_on(const Invocation& invocation, std::span<const Record> records) {
+  if (!invocation.failure.empty()) return {0, invocation.failure};
+  const auto answer = parse_if_json(invocation.answer);
+  if (const auto failures = answer ? answer->root().find("batchItemFailures") : std::nullopt) {
+    return verdict_on_items(*failures, records);
+  }
+  // A report that cannot be read must not pass for success.
+  if (!answer && invocation.answer.find("itemIdentifier") != std::string::npos) {
+    return {0, "its batchItemFailures are not JSON: " + excerpt(invocation.answer)};
+  }
+  return {records.size()};
+}
+
+}  // namespace freshet::client

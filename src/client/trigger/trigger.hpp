@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "client/consumer/consumer.hpp"
+#include "client/trigger/delivery.hpp"
+
+namespace freshet::client {
+
+struct TriggerOptions {
+  ConsumerOptions consumer;
+  // Exactly one of these two.
+  std::string url;
+  std::string command;
+  // For one call of the handler.
+  Duration timeout = std::chrono::minutes(15);
+  // A record is delivered if it matches any, or if there are none.
+  std::vector<std::string> filters;
+  DeliveryRules rules;
+  std::string on_failure_file;
+};
+
+// Calls a handler with a table's changes, as Lambda would.
+int run_trigger(const TriggerOptions&);
+
+}  // namespace freshet::client
