@@ -1,18 +1,24 @@
-# freshet_embed(TARGET FUNCTION GLOB...)
+# freshet_embed(TARGET FUNCTION FROM folder... MATCHING pattern...)
 #
-# Compiles the matching files into TARGET as `std::span<const EmbeddedFile> FUNCTION()`, ordered by
-# file name. Adding, removing or editing a file takes effect at the next build.
+# Compiles the matching files, at any depth of the folders, into TARGET as
+# `std::span<const EmbeddedFile> FUNCTION()`. A file's name is its path within its folder, and the
+# files are ordered by name. Adding, removing or editing one takes effect at the next build.
 function(freshet_embed target function)
-  file(GLOB files CONFIGURE_DEPENDS ${ARGN})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "FROM;MATCHING")
 
   set(entries "")
-  foreach(path IN LISTS files)
-    cmake_path(GET path FILENAME name)
-    file(SIZE ${path} size)
-    file(READ ${path} hex HEX)
-    string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
-    list(APPEND entries "      {\"${name}\", {\"${escaped}\", ${size}}},\n")
+  foreach(folder IN LISTS arg_FROM)
+    cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+    list(TRANSFORM arg_MATCHING PREPEND ${folder}/ OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${folder} ${patterns})
+    foreach(name IN LISTS names)
+      set(path ${folder}/${name})
+      set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+      file(SIZE ${path} size)
+      file(READ ${path} hex HEX)
+      string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+      list(APPEND entries "      {\"${name}\", {\"${escaped}\", ${size}}},\n")
+    endforeach()
   endforeach()
   list(SORT entries)
   list(JOIN entries "" entries)

@@ -6,4 +6,4 @@ freshet_layer(api
   PRIVATE PkgConfig::prometheus Threads::Threads)
 
 freshet_embed(freshet_api freshet::api::console_files
-  ../console/*.html ../console/*.css ../console/*.js ../console/*.svg)
+  FROM ../console MATCHING *.html *.css *.js *.svg)

@@ -1,9 +1,9 @@
-import { needsKeys } from "./client.js";
-import { fill, h } from "./dom.js";
-import { poll } from "./polling.js";
-import { Session } from "./session.js";
-import { askForKeys } from "./sign_in.js";
-import { emptyState, errorText } from "./widgets.js";
+import { needsKeys } from "./api/client.js";
+import { Session } from "./frame/session.js";
+import { askForKeys } from "./frame/sign_in.js";
+import { fill, h } from "./ui/dom.js";
+import { poll } from "./ui/polling.js";
+import { emptyState, errorText } from "./ui/widgets.js";
 
 poll(new AbortController().signal, {
   everyMs: 0,

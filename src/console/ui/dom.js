@@ -47,7 +47,7 @@ export const field = (label, control) =>
 
 /**
  * Gives a function that redraws the element only if `state` has changed, so that polling disturbs
- * neither selected text nor screen readers. Focus stays with the element that has the same data-key.
+ * neither selected text nor screen readers. Focus stays with the element of the same data-key.
  * @type {(element: Element) => (state: unknown, draw: () => Child[]) => void}
  */
 export function redrawing(element) {

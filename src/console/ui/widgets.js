@@ -1,6 +1,6 @@
 // The small parts that every view is made of.
 
-import { ApiError } from "./client.js";
+import { ApiError } from "../api/client.js";
 import { button, h } from "./dom.js";
 
 /** @import { Child } from "./dom.js" */
@@ -39,7 +39,7 @@ export function errorText(error) {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Says why the latest attempt failed, until one succeeds. */
+/** Shows the error from the latest attempt at a task, until it is cleared. */
 export function errorBanner() {
   const element = h("p", { class: "banner bad", role: "alert" });
   return {

@@ -1,13 +1,13 @@
 // A table's items, a page at a time.
 
-import { isNotFound } from "./client.js";
-import { button, fill, h } from "./dom.js";
-import { counted, nameText, shortened, valueText } from "./format.js";
+import { isNotFound } from "../api/client.js";
+import { button, fill, h } from "../ui/dom.js";
+import { counted, nameText, shortened, valueText } from "../ui/format.js";
+import { keyNamesOf, keyOf, keyText } from "../ui/keys.js";
+import { emptyState, errorBanner, jsonDisclosure, openDialog } from "../ui/widgets.js";
 import { singleImage } from "./image_table.js";
-import { keyNamesOf, keyOf, keyText } from "./keys.js";
-import { emptyState, errorBanner, jsonDisclosure, openDialog } from "./widgets.js";
 
-/** @import { Client } from "./client.js" */
+/** @import { Client } from "../api/client.js" */
 /** @typedef {{items: Item[], keyNames: string[], next?: Item}} Page */
 
 const PAGE_SIZE = 25;
@@ -18,7 +18,7 @@ const MAX_CELL_CHARACTERS = 60;
 async function readPage(client, table, after) {
   const [{ Table }, { Items, LastEvaluatedKey }] = await Promise.all([
     client.dynamodb("DescribeTable", { TableName: table }),
-    // One more than is shown, since a full page has a LastEvaluatedKey even if it is the last.
+    // An extra item shows whether more follow: even the last page has a LastEvaluatedKey if full.
     client.dynamodb("Scan", { TableName: table, Limit: PAGE_SIZE + 1, ExclusiveStartKey: after }),
   ]);
   const keyNames = keyNamesOf(Table);
@@ -55,7 +55,7 @@ export function itemsView(client, table) {
         fill(position);
       }
     }
-    // Not `disabled`, which would drop the keyboard's focus at the last page.
+    // Setting `disabled` instead would drop the keyboard's focus at the last page.
     previous.ariaDisabled = String(trail.length === 0);
     next.ariaDisabled = String(!nextKey);
   }

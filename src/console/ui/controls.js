@@ -1,10 +1,10 @@
-// The buttons for --test-controls. The style sheet hides them while the server has it off.
+// The buttons for --test-controls. The style sheet hides them unless the server has that flag.
 
 import { button, field, form, h } from "./dom.js";
 import { counted, dateTimeText } from "./format.js";
 import { errorText, openDialog, toast } from "./widgets.js";
 
-/** @import { Client } from "./client.js" */
+/** @import { Client } from "../api/client.js" */
 
 const UNIT_SECONDS = { seconds: 1, minutes: 60, hours: 3600, days: 86_400 };
 
@@ -19,19 +19,19 @@ async function announce(outcome, onDone) {
 }
 
 /**
- * Split and roll over, for one shard or else all that are open.
+ * Buttons that split or roll over the target's shard, or every open shard if it names none.
  * @type {(client: Client, target: {StreamArn: string, ShardId?: string}, onDone: () => void) => Element}
  */
-export function successionButtons(client, target, onDone) {
+export function reshardButtons(client, target, onDone) {
   /** @param {"split" | "rollover"} name */
-  async function succeed(name) {
+  async function reshard(name) {
     const { ClosedShardIds, OpenedShardIds } = await client.control(name, target);
     return `Closed ${counted(ClosedShardIds.length, "shard")} and opened ${OpenedShardIds.length}.`;
   }
   /** @type {(label: string, name: "split" | "rollover") => Element} */
   const action = (label, name) =>
-    button(target.ShardId ? label : `${label} all`, () => announce(succeed(name), onDone), {
-      // A shard's buttons go when it closes, and the focus passes to its row.
+    button(target.ShardId ? label : `${label} all`, () => announce(reshard(name), onDone), {
+      // The shard's row has the same key, so it takes the focus when closing removes the buttons.
       "data-key": target.ShardId ?? name,
     });
   return h(

@@ -1,10 +1,10 @@
 // Asks for keys. They stay in this tab's memory: nothing stores them, and only signatures are sent.
 
-import { Client, hasCode } from "./client.js";
-import { field, fill, form, h } from "./dom.js";
+import { Client, hasCode } from "../api/client.js";
+import { field, fill, form, h } from "../ui/dom.js";
+import { errorBanner } from "../ui/widgets.js";
 import { currentPlace } from "./place.js";
 import { brand } from "./top_bar.js";
-import { errorBanner } from "./widgets.js";
 
 /** @type {(type: string, required: boolean) => HTMLInputElement} */
 const keyInput = (type, required) =>

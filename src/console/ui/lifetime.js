@@ -1,4 +1,4 @@
-/** Work that ends when it is replaced, or when its parent ends. */
+/** Hands out abort signals. Each aborts when the next is taken, or when the parent signal does. */
 export class Lifetime {
   #parent;
   #current = new AbortController();
@@ -8,7 +8,7 @@ export class Lifetime {
     this.#parent = parent;
   }
 
-  /** Ends the work so far, and gives the signal for what follows. */
+  /** Aborts the previous signal, and returns a new one. */
   renew() {
     this.#current.abort();
     this.#current = new AbortController();

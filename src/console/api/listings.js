@@ -42,7 +42,7 @@ export async function describeStream(client, arn) {
     (after) => client.streams("DescribeStream", { StreamArn: arn, ExclusiveStartShardId: after }),
     (page) => page.StreamDescription.LastEvaluatedShardId,
   );
-  // The first page's status, so that no shard of a DISABLED stream can be missing from the list.
+  // The status is the first page's. If that says DISABLED, no shard can have opened while paging.
   const Shards = pages.flatMap((page) => page.StreamDescription.Shards);
   return { ...pages[0].StreamDescription, Shards };
 }

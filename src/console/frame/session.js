@@ -1,13 +1,13 @@
 // The console from signing in to signing out.
 
-import { Client, wantsOtherKeys } from "./client.js";
-import { serverButtons } from "./controls.js";
-import { button, fill, h } from "./dom.js";
-import { Lifetime } from "./lifetime.js";
+import { Client, wantsOtherKeys } from "../api/client.js";
+import { serverButtons } from "../ui/controls.js";
+import { button, fill, h } from "../ui/dom.js";
+import { Lifetime } from "../ui/lifetime.js";
+import { poll } from "../ui/polling.js";
+import { errorBanner, toasts } from "../ui/widgets.js";
 import { currentPlace } from "./place.js";
-import { poll } from "./polling.js";
 import { TopBar } from "./top_bar.js";
-import { errorBanner, toasts } from "./widgets.js";
 import { Workspace } from "./workspace.js";
 
 const POLL_MS = 1000;
@@ -74,7 +74,7 @@ export class Session {
     this.#error.clear();
     this.#bar.showStatus(status);
     document.body.classList.toggle("has-controls", status.TestControls);
-    // With --shared, the server puts every caller in one region of its own.
+    // With --shared, the server ignores the caller's region and reports the one that all share.
     const shared = status.Region !== currentPlace().region;
     fill(
       this.#server,

@@ -1,12 +1,12 @@
 // What differs between two images of an item.
 
-import { nameText, valueText } from "./format.js";
+import { nameText, valueText } from "../ui/format.js";
 
 /** @typedef {"added" | "removed" | "changed" | "same"} Change */
 /** @typedef {{path: string, before?: string, after?: string, change: Change}} Row */
 
 /**
- * A row for each value in either image, with maps and lists opened up. Keys come first.
+ * A row for each value in either image, with maps and lists expanded. Keys come first.
  * @type {(before: Item | undefined, after: Item | undefined, keyNames: string[]) => Row[]}
  */
 export function compare(before, after, keyNames) {
@@ -29,7 +29,7 @@ function childrenOf(path, value) {
 function rowsOf(path, before, after) {
   const [old, next] = [childrenOf(path, before), childrenOf(path, after)];
   const alike = !before || !after || (before.M && after.M) || (before.L && after.L);
-  // An empty map or list would leave no row to show that it is there.
+  // An empty map or list is not expanded, since it would then have no row at all.
   const opens = alike && (!before || old.size > 0) && (!after || next.size > 0);
   if (!opens) return [leaf(path, before && valueText(before), after && valueText(after))];
   const paths = new Set([...old.keys(), ...next.keys()]);

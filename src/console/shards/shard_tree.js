@@ -1,9 +1,9 @@
 // Shard lineage as a tree. A rollover continues its parent's line; a split branches from it.
 
-import { h } from "./dom.js";
-import { badge } from "./widgets.js";
+import { h } from "../ui/dom.js";
+import { badge } from "../ui/widgets.js";
 
-/** @import { Child } from "./dom.js" */
+/** @import { Child } from "../ui/dom.js" */
 
 /** @param {Shard} shard */
 export const isOpen = (shard) => !shard.SequenceNumberRange.EndingSequenceNumber;

@@ -1,8 +1,8 @@
 // The list of records, of which one is selected.
 
-import { h } from "./dom.js";
-import { shortened, timeText } from "./format.js";
-import { keyText } from "./keys.js";
+import { h } from "../ui/dom.js";
+import { shortened, timeText } from "../ui/format.js";
+import { keyText } from "../ui/keys.js";
 import { eventBadge } from "./record_detail.js";
 
 /** @import { Entry } from "./recent_records.js" */

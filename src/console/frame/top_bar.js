@@ -1,7 +1,7 @@
 // The bar that chooses an account and region, and shows the server's clock.
 
-import { button, field, fill, form, h } from "./dom.js";
-import { dateTimeText } from "./format.js";
+import { button, field, fill, form, h } from "../ui/dom.js";
+import { dateTimeText } from "../ui/format.js";
 import { currentPlace, linkTo, PATTERNS } from "./place.js";
 
 export const brand = () =>

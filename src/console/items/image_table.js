@@ -1,12 +1,12 @@
 // An item's attributes as a table: one image, or two side by side.
 
+import { h } from "../ui/dom.js";
+import { counted, shortened } from "../ui/format.js";
 import { compare, isolateChange } from "./difference.js";
-import { h } from "./dom.js";
-import { counted, shortened } from "./format.js";
 
 /** @import { Row } from "./difference.js" */
 
-// One item can hold a hundred thousand values.
+// The rows are capped because one item can hold a hundred thousand values.
 const MAX_ROWS = 500;
 const MAX_SHARED_CHARACTERS = 300;
 const SIGNS = { added: "+", removed: "−", changed: "~", same: "" };

@@ -1,12 +1,12 @@
 // Reads one stream, parents before children.
 
-import { hasCode, isNotFound } from "./client.js";
-import { keyNamesOf } from "./keys.js";
-import { describeStream } from "./listings.js";
+import { hasCode, isNotFound } from "../api/client.js";
+import { describeStream } from "../api/listings.js";
+import { keyNamesOf } from "../ui/keys.js";
 
-/** @import { Client } from "./client.js" */
+/** @import { Client } from "../api/client.js" */
 
-// As many as a browser sends to one server at once; it also bounds the pages held in memory.
+// A browser sends one server six requests at once. The limit also bounds the pages held in memory.
 const PARALLEL_READS = 6;
 
 /**
@@ -62,7 +62,7 @@ export class StreamReader {
       let more = false;
       while (ready.length > 0) {
         const reads = ready.splice(0, PARALLEL_READS).map((cursor) => this.#readShard(cursor));
-        // All must settle before a retry, or two reads of one shard could overlap.
+        // Every read must settle before a retry, or two reads of one shard could overlap.
         for (const outcome of await Promise.allSettled(reads)) {
           if (outcome.status === "rejected") throw outcome.reason;
           more ||= outcome.value;
@@ -126,7 +126,7 @@ export class StreamReader {
       cursor.iterator = cursor.after = undefined;
       this.#listener.onGap();
     } else if (isNotFound(error)) {
-      // The listing will tell whether the shard has gone, or the whole stream.
+      // Listing the shards again will show whether only this one has gone, or the whole stream.
       this.#listingIsStale = true;
     } else {
       throw error;
@@ -142,7 +142,7 @@ export class StreamReader {
   /** @param {string | undefined} after */
   #startAfter(after) {
     if (after) return { ShardIteratorType: "AFTER_SEQUENCE_NUMBER", SequenceNumber: after };
-    // Unlike LATEST, a time names the same place again when an iterator has expired.
+    // LATEST would skip records when an expired iterator is replaced; a time does not.
     if (this.#since) return { ShardIteratorType: "AT_TIMESTAMP", Timestamp: this.#since };
     return { ShardIteratorType: "TRIM_HORIZON" };
   }

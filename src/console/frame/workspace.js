@@ -1,15 +1,15 @@
 // One account and region: its tables at the side, and the chosen one in the middle.
 
-import { fill, h, redrawing } from "./dom.js";
-import { Lifetime } from "./lifetime.js";
-import { listTables } from "./listings.js";
+import { listTables } from "../api/listings.js";
+import { fill, h, redrawing } from "../ui/dom.js";
+import { Lifetime } from "../ui/lifetime.js";
+import { poll } from "../ui/polling.js";
+import { emptyState, errorText } from "../ui/widgets.js";
 import { currentPlace, linkTo } from "./place.js";
-import { poll } from "./polling.js";
 import { TableList } from "./table_list.js";
 import { TablePage } from "./table_page.js";
-import { emptyState, errorText } from "./widgets.js";
 
-/** @import { Client } from "./client.js" */
+/** @import { Client } from "../api/client.js" */
 
 const POLL_MS = 2000;
 

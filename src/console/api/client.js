@@ -112,7 +112,7 @@ export class Client {
       headers: signedHeaders(message, this.#keys, this.#region, new Date(Date.now() + clockSkewMs)),
       body: message.body,
       cache: "no-store",
-      // A control answers when its jobs are done, however long they take.
+      // A test control has no time-out, since it answers only once its jobs are done.
       signal: input && !headers["x-amz-target"] ? null : AbortSignal.timeout(TIMEOUT_MS),
     }).catch(unreachable);
     return answerIn(response);

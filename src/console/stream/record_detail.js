@@ -1,10 +1,10 @@
 // One stream record in full.
 
-import { h } from "./dom.js";
-import { dateTimeText, shortened, sizeText } from "./format.js";
-import { imagesSideBySide, singleImage } from "./image_table.js";
-import { keyText } from "./keys.js";
-import { badge, facts, jsonDisclosure } from "./widgets.js";
+import { imagesSideBySide, singleImage } from "../items/image_table.js";
+import { h } from "../ui/dom.js";
+import { dateTimeText, shortened, sizeText } from "../ui/format.js";
+import { keyText } from "../ui/keys.js";
+import { badge, facts, jsonDisclosure } from "../ui/widgets.js";
 
 /** @import { Entry } from "./recent_records.js" */
 
@@ -40,7 +40,7 @@ function images({ dynamodb: { Keys, OldImage, NewImage, StreamViewType } }, keyN
   if (StreamViewType === "NEW_AND_OLD_IMAGES") {
     return [imagesSideBySide(OldImage, NewImage, keyNames)];
   }
-  // An image that the stream leaves out says nothing of the item, so nothing is marked.
+  // This stream's records have at most one image, so there are no differences to mark.
   const heading = (NewImage && "New image") ?? (OldImage && "Old image") ?? "Key";
   return [
     singleImage(heading, NewImage ?? OldImage ?? Keys, keyNames),

@@ -1,18 +1,18 @@
 // One table: its description, and tabs for its stream, items and shards.
 
-import { isNotFound } from "./client.js";
-import { fill, h, redrawing } from "./dom.js";
-import { nameText, sizeText } from "./format.js";
-import { itemsView } from "./items_view.js";
-import { keyNamesOf } from "./keys.js";
-import { Lifetime } from "./lifetime.js";
+import { isNotFound } from "../api/client.js";
+import { itemsView } from "../items/items_view.js";
+import { shardsView } from "../shards/shards_view.js";
+import { streamView } from "../stream/stream_view.js";
+import { fill, h, redrawing } from "../ui/dom.js";
+import { nameText, sizeText } from "../ui/format.js";
+import { keyNamesOf } from "../ui/keys.js";
+import { Lifetime } from "../ui/lifetime.js";
+import { poll } from "../ui/polling.js";
+import { badge, errorText, facts } from "../ui/widgets.js";
 import { linkTo } from "./place.js";
-import { poll } from "./polling.js";
-import { shardsView } from "./shards_view.js";
-import { streamView } from "./stream_view.js";
-import { badge, errorText, facts } from "./widgets.js";
 
-/** @import { Client } from "./client.js" */
+/** @import { Client } from "../api/client.js" */
 
 const POLL_MS = 1000;
 const TABS = { stream: "Stream", items: "Items", shards: "Shards" };

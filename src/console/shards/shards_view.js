@@ -1,14 +1,14 @@
 // The shards of a table's streams.
 
-import { successionButtons } from "./controls.js";
-import { field, h, redrawing } from "./dom.js";
-import { describeStream, listStreams } from "./listings.js";
-import { poll } from "./polling.js";
+import { describeStream, listStreams } from "../api/listings.js";
+import { noStream } from "../stream/stream_view.js";
+import { reshardButtons } from "../ui/controls.js";
+import { field, h, redrawing } from "../ui/dom.js";
+import { poll } from "../ui/polling.js";
+import { badge, emptyState, errorBanner } from "../ui/widgets.js";
 import { isOpen, shardTree } from "./shard_tree.js";
-import { noStream } from "./stream_view.js";
-import { badge, emptyState, errorBanner } from "./widgets.js";
 
-/** @import { Client } from "./client.js" */
+/** @import { Client } from "../api/client.js" */
 
 const POLL_MS = 1000;
 
@@ -43,7 +43,7 @@ export function shardsView(client, table, signal) {
       h("span", { class: "hint" }, `${open} open, ${Shards.length - open} closed`),
       h("span", { class: "spacer" }),
       field("Stream", picker),
-      open > 0 && successionButtons(client, { StreamArn }, refresh),
+      open > 0 && reshardButtons(client, { StreamArn }, refresh),
     );
   }
 
@@ -54,7 +54,7 @@ export function shardsView(client, table, signal) {
     return shardTree(
       Shards,
       (shard) =>
-        isOpen(shard) && successionButtons(client, { StreamArn, ShardId: shard.ShardId }, refresh),
+        isOpen(shard) && reshardButtons(client, { StreamArn, ShardId: shard.ShardId }, refresh),
     );
   }
 

@@ -13,8 +13,8 @@ const utf8 = (text) => new TextEncoder().encode(text);
 const hex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 /**
- * The message's headers, with those that sign it. Its URL has no query, and its headers' names are
- * in lower case.
+ * Returns the message's headers plus those that sign it. The URL must have no query, and the
+ * headers' names must be in lower case.
  * @type {(message: Message, keys: Keys, region: string, now: Date) => Record<string, string>}
  */
 export function signedHeaders(message, keys, region, now) {

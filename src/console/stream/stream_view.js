@@ -1,16 +1,16 @@
 // A table's changes as they happen.
 
-import { button, field, fill, h, redrawing } from "./dom.js";
+import { button, field, fill, h, redrawing } from "../ui/dom.js";
+import { counted } from "../ui/format.js";
+import { Lifetime } from "../ui/lifetime.js";
+import { poll } from "../ui/polling.js";
+import { badge, emptyState, errorBanner } from "../ui/widgets.js";
 import { Follower } from "./follower.js";
-import { counted } from "./format.js";
-import { Lifetime } from "./lifetime.js";
-import { poll } from "./polling.js";
 import { RecentRecords } from "./recent_records.js";
 import { recordDetail } from "./record_detail.js";
 import { RecordList } from "./record_list.js";
-import { badge, emptyState, errorBanner } from "./widgets.js";
 
-/** @import { Client } from "./client.js" */
+/** @import { Client } from "../api/client.js" */
 /** @import { Progress } from "./follower.js" */
 
 const POLL_MS = 300;
@@ -63,7 +63,7 @@ export function streamView(client, table, signal) {
   return element;
 }
 
-/** One reading of the table's streams, from one starting point. */
+/** Reads and shows the table's streams from one starting point. Choosing another replaces it. */
 class Watch {
   #follower;
   #recent = new RecentRecords();
@@ -127,7 +127,7 @@ class Watch {
     if (this.#paused) return false;
     this.#error.clear();
     this.#showRecords(progress);
-    // One round with records is just a live stream at work.
+    // A live stream also returns records, so it is behind only after two such reads in a row.
     this.#showState(progress === "behind" && !this.#wasBehind ? "live" : progress);
     this.#wasBehind = progress === "behind";
     return this.#wasBehind;

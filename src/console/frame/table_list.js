@@ -1,7 +1,7 @@
 // The tables of one account and region, to choose from.
 
-import { h, redrawing } from "./dom.js";
-import { counted } from "./format.js";
+import { h, redrawing } from "../ui/dom.js";
+import { counted } from "../ui/format.js";
 import { currentPlace, linkTo } from "./place.js";
 
 const MAX_LINKS = 500;

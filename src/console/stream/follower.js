@@ -1,9 +1,10 @@
-// Follows a table's name from each stream to the next, as it is re-enabled or the table recreated.
+// Reads a table's streams in turn. A new one begins when the stream is enabled again, or when the
+// table is recreated under the same name.
 
-import { listStreams } from "./listings.js";
+import { listStreams } from "../api/listings.js";
 import { StreamReader } from "./stream_reader.js";
 
-/** @import { Client } from "./client.js" */
+/** @import { Client } from "../api/client.js" */
 /** @import { Listener } from "./stream_reader.js" */
 /** @typedef {Listener & {onNextStream: () => void}} FollowerListener */
 /** @typedef {"absent" | "behind" | "live" | "ended"} Progress */
@@ -41,7 +42,7 @@ export class Follower {
     return reader.ended ? "ended" : "live";
   }
 
-  // It begins with the newest stream, and from then on skips none.
+  // Opens the newest stream on the first call, and afterwards the one that follows the current one.
   async #moveOn() {
     const streams = await listStreams(this.#client, this.#table);
     const last = this.#current?.label;

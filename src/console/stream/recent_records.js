@@ -22,7 +22,7 @@ function newestFirst(a, b) {
 export class RecentRecords {
   /** @type {Entry[]} Newest first. */
   entries = [];
-  /** With those that have been dropped. */
+  /** Counts every record added, including those dropped since. */
   total = 0;
   stream = 0;
 

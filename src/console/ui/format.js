@@ -1,6 +1,6 @@
 // Values, times and sizes as text.
 
-// What JSON leaves alone, but would hide or reorder the text around it.
+// JSON.stringify does not escape all of these, and they can hide or reorder the text around them.
 const INVISIBLE = /[\p{Cc}\p{Bidi_Control}\u200b\u2028\u2029\ufeff]/gu;
 
 /** @param {string} text */
@@ -20,7 +20,7 @@ const set = (members) => `<<${members.toSorted().join(", ")}>>`;
 export const nameText = (name) => (/^[\p{L}\p{N}_#@:$-]+$/u.test(name) ? name : quoted(name));
 
 /**
- * A value on one line, much as PartiQL writes it. Two values are equal exactly when their texts are.
+ * A value on one line, much as PartiQL writes it. Values are equal exactly when their texts are.
  * @type {(value: AttributeValue) => string}
  */
 export function valueText(value) {

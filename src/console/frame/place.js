@@ -2,7 +2,7 @@
 
 /** @typedef {{account: string, region: string, table: string, view: string}} Place */
 
-/** As `pattern` attributes take them. */
+/** The valid values of each field, in the syntax of an input's `pattern` attribute. */
 export const PATTERNS = {
   account: "\\d{12}",
   region: "[\\w.\\-]{1,64}",
