@@ -3,23 +3,25 @@ project(freshet VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "A local DynamoDB whose streams are exactly right")
 
 option(FRESHET_TESTS "Build the C++ tests" ON)
+option(FRESHET_WERROR "Treat the compiler's warnings as errors" OFF)
 set(FRESHET_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 include(cmake/toolchain.cmake)
 include(cmake/layer.cmake)
 include(cmake/embed.cmake)
 
-find_package(Boost 1.81 REQUIRED)
+find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(mimalloc REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(spdlog REQUIRED)
-find_package(SQLite3 3.35 REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(pq REQUIRED libpq>=14)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.35)
 
 # Lowest first: a layer may use only those that precede it.
 foreach(layer

@@ -1,1 +1,1 @@
-freshet_layer(sqlite USES storage PRIVATE SQLite::SQLite3 Threads::Threads)
+freshet_layer(sqlite USES storage PRIVATE PkgConfig::sqlite Threads::Threads)

@@ -4,6 +4,5 @@ add_executable(freshet main.cpp)
 target_link_libraries(freshet PRIVATE freshet_cli)
 if(NOT FRESHET_SANITIZE)
   # Linked for its malloc, which SQLite and the C++ library then use too.
-  find_library(MIMALLOC mimalloc REQUIRED)
-  target_link_libraries(freshet PRIVATE -Wl,--push-state,--no-as-needed ${MIMALLOC} -Wl,--pop-state)
+  target_link_libraries(freshet PRIVATE -Wl,--push-state,--no-as-needed mimalloc -Wl,--pop-state)
 endif()
