@@ -24,24 +24,25 @@ JsonDocument parse_gzipped(std::string_view compressed) {
 }  // namespace
 
 std::size_t plain_size(const http::Request& request) {
-  if (!http::is_gzipped(request.headers)) return request.body.size();
-  return std::max(request.body.size(), http::gunzipped_size(request.body));
+  if (!http::is_gzipped(request)) return request.body().size();
+  return std::max(request.body().size(), http::gunzipped_size(request.body()));
 }
 
 JsonDocument parse_body(const http::Request& request, bool required) {
-  if (request.body.empty() && !required) return JsonDocument("{}");
-  return http::is_gzipped(request.headers) ? parse_gzipped(request.body)
-                                           : expect_json(request.body);
+  if (request.body().empty() && !required) return JsonDocument("{}");
+  return http::is_gzipped(request) ? parse_gzipped(request.body()) : expect_json(request.body());
 }
 
 http::Response json_response(std::string body) {
-  return {.content_type = "application/x-amz-json-1.0", .body = std::move(body)};
+  http::Response response(http::Status::ok, 11, std::move(body));
+  response.insert(http::Field::content_type, "application/x-amz-json-1.0");
+  return response;
 }
 
 void compress(http::Response& response, const http::Request& request) {
-  if (response.body.size() > max_uncompressed_answer_bytes && http::accepts_gzip(request.headers)) {
-    response.body = http::gzip(response.body);
-    response.headers.add("Content-Encoding", "gzip");
+  if (response.body().size() > max_uncompressed_answer_bytes && http::accepts_gzip(request)) {
+    response.body() = http::gzip(response.body());
+    response.insert("Content-Encoding", "gzip");
   }
 }
 

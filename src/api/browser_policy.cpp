@@ -37,7 +37,7 @@ bool cannot_be_rebound(std::string_view host) {
 
 // The scheme is left out, since a proxy in front may be the one that speaks TLS.
 bool is_own(const http::Url& origin, const http::Request& request) {
-  return equals_ignoring_case(origin.authority(), request.header("Host"));
+  return equals_ignoring_case(origin.authority(), http::header(request, "Host"));
 }
 
 HttpError forbidden(std::string message) {
@@ -62,11 +62,11 @@ BrowserPolicy::BrowserPolicy(const std::vector<std::string>& allowed_origins, bo
 }
 
 bool BrowserPolicy::admit(const http::Request& request) const {
-  if (const std::string_view host = request.header("Host"); !admits_host(host)) {
+  if (const std::string_view host = http::header(request, "Host"); !admits_host(host)) {
     throw forbidden(fmt::format(
         "Host {0} is not a name for this machine. To allow it, add http://{0} to --cors.", host));
   }
-  const std::optional<std::string_view> header = request.headers.find("Origin");
+  const std::optional<std::string_view> header = http::find_header(request, "Origin");
   if (!header) return false;
   if (any_origin_) return true;
   const std::optional<http::Url> origin = http::Url::parse(*header);
@@ -87,22 +87,22 @@ bool BrowserPolicy::admits_host(std::string_view authority) const {
 }
 
 void let_origin_read(http::Response& response, const http::Request& request) {
-  response.headers.add("Access-Control-Allow-Origin", request.header("Origin"));
-  response.headers.add("Access-Control-Expose-Headers", "x-amzn-RequestId, x-amz-crc32, Date");
-  response.headers.add("Vary", "Origin");
+  response.insert("Access-Control-Allow-Origin", http::header(request, "Origin"));
+  response.insert("Access-Control-Expose-Headers", "x-amzn-RequestId, x-amz-crc32, Date");
+  response.insert("Vary", "Origin");
 }
 
 http::Response preflight_response(const http::Request& request) {
   http::Response response;
-  response.headers.add("Access-Control-Allow-Methods", "GET, POST");
-  if (const auto headers = request.headers.find("Access-Control-Request-Headers")) {
-    response.headers.add("Access-Control-Allow-Headers", *headers);
+  response.insert("Access-Control-Allow-Methods", "GET, POST");
+  if (const auto headers = http::find_header(request, "Access-Control-Request-Headers")) {
+    response.insert("Access-Control-Allow-Headers", *headers);
   }
   // Chrome asks this before it lets a public page reach a local address.
-  if (request.headers.find("Access-Control-Request-Private-Network")) {
-    response.headers.add("Access-Control-Allow-Private-Network", "true");
+  if (http::find_header(request, "Access-Control-Request-Private-Network")) {
+    response.insert("Access-Control-Allow-Private-Network", "true");
   }
-  response.headers.add("Access-Control-Max-Age", "600");
+  response.insert("Access-Control-Max-Age", "600");
   return response;
 }
 

@@ -27,7 +27,7 @@ std::string_view content_type_of(std::string_view name) {
 }
 
 void send_file(const Fields&, const Call&, const Reply& reply) {
-  std::string_view name = reply.request().path().substr(folder.size());
+  std::string_view name = http::path(reply.request()).substr(folder.size());
   if (name.empty()) name = "index.html";
   const std::span<const EmbeddedFile> files = console_files();
   const auto file = std::ranges::find(files, name, &EmbeddedFile::name);
@@ -35,19 +35,19 @@ void send_file(const Fields&, const Call&, const Reply& reply) {
     throw HttpError(404, {ErrorCode::UnknownOperation, "The console has no such file"});
   }
 
-  http::Response response{.content_type = content_type_of(name),
-                          .body = std::string(file->contents)};
-  response.headers.add("Content-Security-Policy", content_security_policy);
-  response.headers.add("X-Content-Type-Options", "nosniff");
+  http::Response response(http::Status::ok, 11, std::string(file->contents));
+  response.insert(http::Field::content_type, content_type_of(name));
+  response.insert("Content-Security-Policy", content_security_policy);
+  response.insert("X-Content-Type-Options", "nosniff");
   // Otherwise a page could mix the modules of two versions after an upgrade.
-  response.headers.add("Cache-Control", "no-cache");
+  response.insert("Cache-Control", "no-cache");
   reply.send_response(std::move(response));
 }
 
 // The page's links are relative, as this one is, so that a proxy can mount it under any path.
 void add_slash(const Fields&, const Call&, const Reply& reply) {
-  http::Response response{.status = 302};
-  response.headers.add("Location", folder.substr(1));
+  http::Response response(http::Status::found, 11);
+  response.insert("Location", folder.substr(1));
   reply.send_response(std::move(response));
 }
 

@@ -71,7 +71,7 @@ http::Response error_response(const ApiError& error) {
     if (!error.message().empty()) out.string(message_member(error.code()), error.message());
     if (!error.extra_members().empty()) out.raw(error.extra_members());
   }));
-  response.status = status_of(error);
+  response.result(status_of(error));
   return response;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "http/handler.hpp"
+#include "http/limits.hpp"
+#include "http/message.hpp"
 #include "model/error.hpp"
 
 // Errors as they go on the wire.

@@ -17,7 +17,7 @@ Namespace Gate::admit(const http::Request& request, Access access) const {
 }
 
 Namespace Gate::identify(const http::Request& request, Access access) const {
-  const std::string_view header = request.header("Authorization");
+  const std::string_view header = http::header(request, "Authorization");
   if (header.empty() && !credentials_ && access != Access::Signed) {
     return default_account_in("us-east-1");
   }

@@ -24,7 +24,7 @@ void conclude(http::Response& response, Meter& meter, std::chrono::nanoseconds e
   }
   if (log::shows_debug()) {
     log::debug(fmt::format("request {} {} {} {} {:.3f}ms", id.text(), meter.operation(),
-                           response.status, error ? name_of(*error) : "OK",
+                           response.result_int(), error ? name_of(*error) : "OK",
                            std::chrono::duration<double, std::milli>(elapsed).count()));
   }
 }
@@ -66,7 +66,7 @@ void Reply::finish(http::Response response, std::optional<ErrorCode> error,
   compress(response, *request_);
   if (cross_origin_) let_origin_read(response, *request_);
   conclude(response, *meter_, std::chrono::steady_clock::now() - began_, error, cause);
-  responder_(std::move(response));
+  responder_.deliver(std::move(response));
 }
 
 http::Response refusal_response(http::Refusal refusal, Meter& meter) {

@@ -2,23 +2,31 @@
 
 #include <chrono>
 #include <exception>
+#include <functional>
 #include <optional>
 #include <string>
 
 #include "base/json_writer.hpp"
-#include "http/handler.hpp"
+#include "http/byte_budget.hpp"
+#include "http/limits.hpp"
+#include "http/message.hpp"
 #include "model/error.hpp"
 
 namespace freshet::api {
 
 class Meter;
 
+struct Responder {
+  std::function<void(http::Response)> deliver;
+  const http::ByteBudget* budget;
+};
+
 // The way to answer one request. Copy it freely, and answer exactly once, from any thread.
 // An operation that throws is answered for; so it must not throw once it has answered.
 class Reply {
  public:
-  Reply(const http::Request& request, http::Responder responder, Meter& meter)
-      : request_(&request), responder_(responder), meter_(&meter) {}
+  Reply(const http::Request& request, Responder responder, Meter& meter)
+      : request_(&request), responder_(std::move(responder)), meter_(&meter) {}
 
   // Answers with the object whose members `write_members(JsonWriter&)` writes, or with the error
   // that it throws.
@@ -44,13 +52,7 @@ class Reply {
 
   // Until it is answered.
   const http::Request& request() const { return *request_; }
-  bool answers_are_backed_up() const { return responder_.is_backed_up(); }
-
-  // Whether a batch read or a small commit may be made on this thread, whichever it is. That is for
-  // a lone client of a local database: waking another thread, and being woken by it, would take
-  // about as long.
-  bool may_wait() const { return may_wait_; }
-  void allow_waiting() { may_wait_ = true; }
+  bool answers_are_backed_up() const { return responder_.budget->is_backed_up(); }
 
   // Lets the page that sent the request read the answer.
   void allow_origin() { cross_origin_ = true; }
@@ -63,11 +65,10 @@ class Reply {
   void finish(http::Response, std::optional<ErrorCode>, std::string_view cause = {}) const;
 
   const http::Request* request_;
-  http::Responder responder_;
+  Responder responder_;
   Meter* meter_;
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
   bool cross_origin_ = false;
-  bool may_wait_ = false;
 };
 
 // The answer to a request that was turned away before it was read.

@@ -14,8 +14,10 @@ void unknown_operation(const Fields&, const Call&, const Reply&) {
 
 void unknown_path(const Fields&, const Call&, const Reply& reply) {
   const http::Request& request = reply.request();
-  throw HttpError(404, {ErrorCode::UnknownOperation,
-                        fmt::format("There is no route {} {}", request.method, request.path())});
+  throw HttpError(404,
+                  {ErrorCode::UnknownOperation,
+                   fmt::format("There is no route {} {}", std::string_view(request.method_string()),
+                               http::path(request))});
 }
 
 void controls_are_off(const Fields&, const Call&, const Reply&) {
@@ -28,11 +30,12 @@ Endpoint endpoint(const Route& route, Access access, Metrics& metrics) {
 }
 
 bool matches(const PathRoute& route, const http::Request& request) {
-  if (route.method != request.method && !(route.method == "GET" && request.method == "HEAD")) {
+  if (route.method != std::string_view(request.method_string()) &&
+      !(route.method == "GET" && std::string_view(request.method_string()) == "HEAD")) {
     return false;
   }
-  if (!route.path.ends_with('*')) return request.path() == route.path;
-  return request.path().starts_with(route.path.substr(0, route.path.size() - 1));
+  if (!route.path.ends_with('*')) return http::path(request) == route.path;
+  return http::path(request).starts_with(route.path.substr(0, route.path.size() - 1));
 }
 
 }  // namespace
@@ -65,8 +68,9 @@ Router::Router(Metrics& metrics, bool test_controls)
 
 const Endpoint& Router::find(const http::Request& request) const {
   // Any path will do for AWS's operations, since a proxy may mount the server under one.
-  if (request.method == "POST" && !request.target.starts_with("/_freshet/")) {
-    return find_operation(request.header("X-Amz-Target"));
+  if (std::string_view(request.method_string()) == "POST" &&
+      !request.target().starts_with("/_freshet/")) {
+    return find_operation(http::header(request, "X-Amz-Target"));
   }
   for (const auto& [route, endpoint] : paths_) {
     if (matches(*route, request)) return endpoint;

@@ -39,8 +39,9 @@ void status(const Fields&, const Call& call, const Reply& reply) {
 }
 
 void metrics(const Fields&, const Call& call, const Reply& reply) {
-  reply.send_response(
-      {.content_type = "text/plain; version=0.0.4; charset=utf-8", .body = call.metrics().text()});
+  http::Response response(http::Status::ok, 11, call.metrics().text());
+  response.insert(http::Field::content_type, "text/plain; version=0.0.4; charset=utf-8");
+  reply.send_response(std::move(response));
 }
 
 void preflight(const Fields&, const Call&, const Reply& reply) {

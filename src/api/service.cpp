@@ -1,5 +1,7 @@
 #include "api/service.hpp"
 
+#include <boost/asio/post.hpp>
+
 #include "api/bodies.hpp"
 #include "api/browser_policy.hpp"
 #include "api/errors.hpp"
@@ -43,10 +45,9 @@ class Service::Dispatcher {
         gate_(std::move(options.credentials), options.shared),
         is_local_(engine.is_local()) {}
 
-  void handle(const http::Request& request, http::Responder responder) {
+  void handle(const http::Request& request, const Responder& responder) {
     const Endpoint& endpoint = router_.find(request);
     Reply reply(request, responder, *endpoint.meter);
-    if (is_local_ && responder.is_alone()) reply.allow_waiting();
     or_fail(reply, [&] {
       if (browser_policy_.admit(request)) reply.allow_origin();
       if (Workers* workers = workers_for(endpoint.route.runs, reply)) {
@@ -71,9 +72,9 @@ class Service::Dispatcher {
       case Runs::AsSmallRead:
         return small && is_local_ ? nullptr : &read_workers_;
       case Runs::AsLargeRead:
-        return small && reply.may_wait() ? nullptr : &large_read_workers_;
+        return &large_read_workers_;
       case Runs::AsSmallChange:
-        return small && reply.may_wait() ? nullptr : &workers_;
+        return &workers_;
       case Runs::Apart:
         return &slow_workers_;
       case Runs::OnWorker:
@@ -152,14 +153,25 @@ Service::Service(engine::Engine& engine, engine::Scheduler& scheduler, Metrics& 
 
 Service::~Service() = default;
 
-void Service::handle(const http::Request& request, http::Responder responder) {
-  dispatcher_->handle(request, responder);
+http::Awaitable<http::Response> Service::answer(const http::Request& request,
+                                                const http::ByteBudget& budget) {
+  const auto start = [this, &request, &budget](auto resume) {
+    auto shared = std::make_shared<decltype(resume)>(std::move(resume));
+    const auto deliver = [shared](http::Response response) {
+      const auto executor = shared->get_executor();
+      boost::asio::post(executor,
+                        [resume = std::move(*shared), response = std::move(response)]() mutable {
+                          resume(std::move(response));
+                        });
+    };
+    dispatcher_->handle(request, {deliver, &budget});
+  };
+  return boost::asio::async_initiate<decltype(http::use_awaitable), void(http::Response)>(
+      start, http::use_awaitable);
 }
 
 http::Response Service::refuse(http::Refusal refusal) {
   return refusal_response(refusal, dispatcher_->refusals());
 }
-
-void Service::warn(std::string_view message) { log::warning(message); }
 
 }  // namespace freshet::api

@@ -23,9 +23,8 @@ class Service : public http::Handler {
   Service(engine::Engine&, engine::Scheduler&, Metrics&, Options);
   ~Service() override;
 
-  void handle(const http::Request&, http::Responder) override;
+  http::Awaitable<http::Response> answer(const http::Request&, const http::ByteBudget&) override;
   http::Response refuse(http::Refusal) override;
-  void warn(std::string_view message) override;
 
  private:
   class Dispatcher;

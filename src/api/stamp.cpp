@@ -29,9 +29,9 @@ RequestId::RequestId() {
 }
 
 void stamp(http::Response& response, const RequestId& id) {
-  response.headers.add("x-amzn-RequestId", id.text());
-  const fmt::format_int checksum(crc32_of(response.body));
-  response.headers.add("x-amz-crc32", {checksum.data(), checksum.size()});
+  response.insert("x-amzn-RequestId", id.text());
+  const fmt::format_int checksum(crc32_of(response.body()));
+  response.insert("x-amz-crc32", {checksum.data(), checksum.size()});
 }
 
 }  // namespace freshet::api

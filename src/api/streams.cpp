@@ -146,7 +146,7 @@ http::Response injected_empty_page(std::string_view next_iterator) {
     out.array("Records", [] {});
   });
   http::Response response = json_response(std::move(out).take());
-  response.headers.add("x-freshet-fault", "EmptyPages");
+  response.insert("x-freshet-fault", "EmptyPages");
   return response;
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 // Tools such as Terraform take this error to mean that an endpoint lacks the feature.
 void not_built(const Fields&, const Call&, const Reply& reply) {
-  const std::string_view target = reply.request().header("X-Amz-Target");
+  const std::string_view target = http::header(reply.request(), "X-Amz-Target");
   throw ApiError(ErrorCode::UnknownOperation, fmt::format("{} is not supported by Freshet",
                                                           target.substr(target.find('.') + 1)));
 }

@@ -57,8 +57,8 @@ std::string stamp_of(Instant instant) {
 }
 
 Instant time_of_signing(const http::Request& request) {
-  const auto own = request.headers.find("X-Amz-Date");
-  const auto text = own ? own : request.headers.find("Date");
+  const auto own = http::find_header(request, "X-Amz-Date");
+  const auto text = own ? own : http::find_header(request, "Date");
   if (!text) {
     throw ApiError(ErrorCode::IncompleteSignature,
                    "Authorization header requires existence of either a 'X-Amz-Date' or a 'Date' "
@@ -88,25 +88,26 @@ std::string canonical_query(std::string_view query) {
 }
 
 // By lower-case name. Repeated headers are joined with commas, and runs of spaces become one.
-std::map<std::string, std::string, std::less<>> canonical_headers(const http::Headers& headers) {
+std::map<std::string, std::string, std::less<>> canonical_headers(const http::Fields& fields) {
   std::map<std::string, std::string, std::less<>> canonical;
-  for (const auto& [name, value] : headers.all()) {
-    const auto [entry, is_first] = canonical.try_emplace(lower_case(name));
-    entry->second += fmt::format("{}{}", is_first ? "" : ",", fmt::join(split(value, ' '), " "));
+  for (const auto& field : fields) {
+    const auto [entry, is_first] = canonical.try_emplace(lower_case(field.name_string()));
+    entry->second +=
+        fmt::format("{}{}", is_first ? "" : ",", fmt::join(split(field.value(), ' '), " "));
   }
   return canonical;
 }
 
 std::string canonical_request(const http::Request& request, std::string_view signed_headers) {
-  std::string text =
-      fmt::format("{}\n{}\n{}\n", request.method, http::percent_encoded(request.path(), "/"),
-                  canonical_query(request.query()));
-  auto headers = canonical_headers(request.headers);
+  std::string text = fmt::format("{}\n{}\n{}\n", std::string_view(request.method_string()),
+                                 http::percent_encoded(http::path(request), "/"),
+                                 canonical_query(http::query(request)));
+  auto headers = canonical_headers(request);
   for (const std::string_view name : split(signed_headers, ';')) {
     // Moved out, so that naming one large header many times cannot multiply it.
     text += fmt::format("{}:{}\n", name, std::exchange(headers[std::string(name)], {}));
   }
-  return text + fmt::format("\n{}\n{}", signed_headers, to_hex(sha256_of(request.body)));
+  return text + fmt::format("\n{}\n{}", signed_headers, to_hex(sha256_of(request.body())));
 }
 
 std::string scope_of(std::string_view stamp, std::string_view region) {
@@ -161,27 +162,29 @@ void check_coverage(const http::Request& request, std::string_view signed_header
   };
   require("Host");
   // Otherwise a captured DescribeTable could be sent again as a DeleteTable.
-  if (request.headers.find("X-Amz-Target")) require("X-Amz-Target");
+  if (http::find_header(request, "X-Amz-Target")) require("X-Amz-Target");
 }
 
 }  // namespace
 
 void sign(http::Request& request, const Keys& keys, std::string_view region, Instant now) {
   const std::string stamp = stamp_of(now);
-  request.headers.add("X-Amz-Date", stamp);
-  if (!keys.session_token.empty()) request.headers.add("X-Amz-Security-Token", keys.session_token);
-  const auto headers = canonical_headers(request.headers);
+  request.insert("X-Amz-Date", stamp);
+  if (!keys.session_token.empty()) request.insert("X-Amz-Security-Token", keys.session_token);
+  // The signature must cover the values as they will be sent.
+  http::replace_line_breaks(request);
+  const auto headers = canonical_headers(request);
   const std::string names = fmt::format("{}", fmt::join(std::views::keys(headers), ";"));
-  request.headers.add("Authorization",
-                      fmt::format("{} Credential={}/{}, SignedHeaders={}, Signature={}",
-                                  signing_algorithm, keys.access_key, scope_of(stamp, region),
-                                  names, signature_of(request, names, stamp, region, keys)));
+  request.insert("Authorization",
+                 fmt::format("{} Credential={}/{}, SignedHeaders={}, Signature={}",
+                             signing_algorithm, keys.access_key, scope_of(stamp, region), names,
+                             signature_of(request, names, stamp, region, keys)));
 }
 
 void verify(const http::Request& request, const Authorization& authorization, const Keys& keys,
             Instant now) {
   if (!keys.session_token.empty() &&
-      !equal_in_constant_time(request.header("X-Amz-Security-Token"), keys.session_token)) {
+      !equal_in_constant_time(http::header(request, "X-Amz-Security-Token"), keys.session_token)) {
     throw_unrecognized_client();
   }
   const Instant signed_at = time_of_signing(request);

@@ -1,193 +1,115 @@
 #include "http/client.hpp"
 
-#include <map>
-#include <mutex>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
 #include <optional>
+#include <utility>
 
+#include <boost/asio/co_spawn.hpp>
 #include <boost/asio/connect.hpp>
-#include <boost/asio/ssl/context.hpp>
-#include <boost/asio/ssl/stream.hpp>
-#include <boost/asio/write.hpp>
-#include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/string_body.hpp>
-#include <fmt/core.h>
+#include <boost/asio/redirect_error.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/read.hpp>
+#include <boost/beast/http/write.hpp>
+#include <fmt/format.h>
 #include <poll.h>
 
-#include "http/socket_transport.hpp"
+#include "http/stream.hpp"
+#include "http/tls.hpp"
 
 namespace freshet::http {
 namespace {
 
-namespace asio = boost::asio;
-namespace beast = boost::beast;
-using asio::ip::tcp;
-using boost::system::error_code;
-using boost::system::system_error;
-using ResponseParser = beast::http::response_parser<beast::http::string_body>;
-
 constexpr std::size_t max_response_bytes = std::size_t{64} << 20;
-constexpr std::uint32_t max_header_bytes = 64 << 10;
-constexpr std::size_t read_bytes = std::size_t{16} << 10;
+constexpr std::uint32_t max_response_header_bytes = 64 << 10;
+constexpr std::size_t response_buffer_bytes = std::size_t{16} << 10;
 
-std::string head_of(const Request& request, const Url& server) {
-  std::string head = fmt::format("{} {} HTTP/1.1\r\n", request.method, request.target);
-  if (!request.headers.find("Host")) head += fmt::format("Host: {}\r\n", server.authority());
-  if (!request.body.empty() || request.method == "POST") {
-    head += fmt::format("Content-Length: {}\r\n", request.body.size());
-  }
-  return head.append(request.headers.wire_text()).append("\r\n");
-}
-
-asio::ssl::context new_tls_context(const ClientOptions& options) {
-  asio::ssl::context context(asio::ssl::context::tls_client);
-  SSL_CTX_set_min_proto_version(context.native_handle(), TLS1_2_VERSION);
-  if (!options.verify_certificate) return context;
-  context.set_verify_mode(asio::ssl::verify_peer);
-  if (options.ca_file.empty()) {
-    context.set_default_verify_paths();
-  } else if (SSL_CTX_load_verify_file(context.native_handle(), options.ca_file.c_str()) != 1) {
-    throw TlsError(fmt::format("cannot read PEM certificates from {}", options.ca_file));
-  }
-  return context;
-}
-
-// Shared, since loading the system's certificates takes far longer than a handshake.
-asio::ssl::context& tls_context(const ClientOptions& options) {
-  static std::mutex mutex;
-  static std::map<std::pair<bool, std::string>, asio::ssl::context> contexts;
-  const std::scoped_lock lock(mutex);
-  const std::pair key(options.verify_certificate, options.ca_file);
-  if (!contexts.contains(key)) contexts.emplace(key, new_tls_context(options));
-  return contexts.at(key);
-}
-
+// Makes the handshake fail unless the certificate is for this address or name.
 void expect_host(SSL* session, const std::string& host) {
   if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(session), host.c_str()) == 1) return;
-  SSL_set1_host(session, host.c_str());
+  X509_VERIFY_PARAM_set1_host(SSL_get0_param(session), host.c_str(), host.size());
   SSL_set_tlsext_host_name(session, host.c_str());
 }
 
 }  // namespace
 
-// One connection. Asio has time-outs only for asynchronous calls, so each is started and awaited.
+// One connection, and the event loop that runs its coroutines on the caller's thread.
 class Client::Link {
  public:
-  void allow(Duration timeout) { deadline_ = std::chrono::steady_clock::now() + timeout; }
+  using Deadline = std::chrono::steady_clock::time_point;
 
-  void connect(const Url& server, const ClientOptions& options) {
+  // Runs one of the coroutines below to its end. Throws what it throws, or timed_out.
+  void run(Awaitable<void> work, Deadline deadline) {
+    std::exception_ptr failure;
+    asio::co_spawn(context_.get_executor(), std::move(work),
+                   [&failure](const std::exception_ptr& thrown) { failure = thrown; });
+    context_.restart();
+    context_.run_until(deadline);
+    if (!context_.stopped()) {
+      stream_.socket.close();
+      context_.run();
+      throw beast::system_error(asio::error::timed_out);
+    }
+    if (failure) std::rethrow_exception(failure);
+  }
+
+  Awaitable<void> connect(const Url& server, const ClientOptions& options) {
+    using asio::ip::tcp;
     const auto addresses = tcp::resolver(context_).resolve(server.host, std::to_string(server.port),
                                                            tcp::resolver::numeric_service);
-    asio::async_connect(socket_, addresses,
-                        [this](const error_code& error, const tcp::endpoint&) { error_ = error; });
-    await();
-    socket_.set_option(tcp::no_delay(true));
-    if (server.secure) start_tls(server, options);
-  }
+    co_await asio::async_connect(stream_.socket, addresses, use_awaitable);
+    stream_.socket.set_option(tcp::no_delay(true));
+    buffer_.reserve(response_buffer_bytes);
+    if (!server.secure) co_return;
 
-  // Between exchanges, anything to read means that the server has closed.
-  bool is_reusable() {
-    pollfd watched{.fd = socket_.native_handle(), .events = POLLIN};
-    return keep_alive_ && input_.empty() && poll(&watched, 1, 0) == 0;
-  }
-
-  Response exchange(const Request& request, const Url& server) {
-    write(head_of(request, server), request.body);
-    Response response = read_response(request);
-    while (response.status / 100 == 1) response = read_response(request);
-    return response;
-  }
-
- private:
-  auto completion() {
-    return [this](const error_code& error, std::size_t bytes = 0) {
-      error_ = error;
-      transferred_ = bytes;
-    };
-  }
-
-  // Runs the call that was just started to its end, and leaves its result in `error_`.
-  void finish() {
-    context_.restart();
-    context_.run_until(deadline_);
-    if (context_.stopped()) return;
-    socket_.close();
-    context_.run();
-    error_ = asio::error::timed_out;
-  }
-
-  void await() {
-    finish();
-    if (error_) throw system_error(error_);
-  }
-
-  void start_tls(const Url& server, const ClientOptions& options) {
-    tls_.emplace(socket_, tls_context(options));
-    expect_host(tls_->native_handle(), server.host);
-    tls_->async_handshake(asio::ssl::stream_base::client, completion());
-    finish();
-    if (error_.category() == asio::error::get_ssl_category()) {
-      const long verdict = SSL_get_verify_result(tls_->native_handle());
+    auto& tls = stream_.tls.emplace(stream_.socket, client_tls_context(options));
+    expect_host(tls.native_handle(), server.host);
+    beast::error_code error;
+    co_await tls.async_handshake(asio::ssl::stream_base::client,
+                                 asio::redirect_error(use_awaitable, error));
+    if (error.category() == asio::error::get_ssl_category()) {
+      const long verdict = SSL_get_verify_result(tls.native_handle());
       throw TlsError(fmt::format(
           "no secure connection to {}: {}", server.origin(),
-          verdict == X509_V_OK ? error_.message() : X509_verify_cert_error_string(verdict)));
+          verdict == X509_V_OK ? error.message() : X509_verify_cert_error_string(verdict)));
     }
-    if (error_) throw system_error(error_);
+    if (error) throw beast::system_error(error);
   }
 
-  void write(std::string_view head, std::string_view body) {
-    const std::array<asio::const_buffer, 2> parts{asio::buffer(head), asio::buffer(body)};
-    tls_ ? asio::async_write(*tls_, parts, completion())
-         : asio::async_write(socket_, parts, completion());
-    await();
-  }
-
-  // False at the end of the stream.
-  bool read_more() {
-    const auto space = asio::buffer(chunk_);
-    tls_ ? tls_->async_read_some(space, completion())
-         : socket_.async_read_some(space, completion());
-    finish();
-    if (error_ == asio::error::eof || error_ == asio::ssl::error::stream_truncated) return false;
-    if (error_) throw system_error(error_);
-    input_.append(chunk_.data(), transferred_);
-    return true;
-  }
-
-  void parse_into(ResponseParser& parser) {
-    while (!parser.is_done()) {
-      error_code error = beast::http::error::need_more;
-      if (!input_.empty()) input_.erase(0, parser.put(asio::buffer(input_), error));
-      if (error == beast::http::error::need_more) {
-        if (read_more()) continue;
+  Awaitable<void> exchange(const Request& request, Response& response) {
+    beast::error_code error;
+    beast::http::request_serializer<Request::body_type> serializer(request);
+    co_await beast::http::async_write(stream_, serializer, use_awaitable);
+    do {
+      beast::http::response_parser<Response::body_type> parser;
+      parser.header_limit(max_response_header_bytes);
+      parser.body_limit(max_response_bytes);
+      parser.skip(request.method() == Verb::head);
+      co_await beast::http::async_read(stream_, buffer_, parser,
+                                       asio::redirect_error(use_awaitable, error));
+      // Many servers end a response by closing the socket without TLS's own closing message.
+      if (error == asio::ssl::error::stream_truncated) {
         error = beast::http::error::end_of_stream;
         if (parser.got_some()) parser.put_eof(error);
       }
-      if (error) throw system_error(error);
-    }
+      if (error) throw beast::system_error(error);
+      keep_alive_ = parser.keep_alive();
+      response = parser.release();
+    } while (beast::http::to_status_class(response.result_int()) ==
+             beast::http::status_class::informational);
   }
 
-  Response read_response(const Request& request) {
-    ResponseParser parser;
-    parser.header_limit(max_header_bytes);
-    parser.body_limit(max_response_bytes);
-    parser.skip(request.method == "HEAD");
-    parse_into(parser);
-    keep_alive_ = parser.keep_alive();
-    auto& message = parser.get();
-    Response response{.status = static_cast<int>(message.result_int()),
-                      .body = std::move(message.body())};
-    for (const auto& field : message) response.headers.add(field.name_string(), field.value());
-    return response;
+  // Between exchanges, anything to read means that the server has closed the connection.
+  bool is_reusable() {
+    pollfd watched{.fd = stream_.socket.native_handle(), .events = POLLIN};
+    return keep_alive_ && buffer_.size() == 0 && poll(&watched, 1, 0) == 0;
   }
 
+ private:
   asio::io_context context_{1};
-  Socket socket_{context_};
-  std::optional<asio::ssl::stream<Socket&>> tls_;
-  std::chrono::steady_clock::time_point deadline_;
-  error_code error_;
-  std::size_t transferred_ = 0;
-  std::array<char, read_bytes> chunk_{};
-  std::string input_;
+  Stream stream_{Socket(context_)};
+  beast::flat_buffer buffer_;
   bool keep_alive_ = false;
 };
 
@@ -196,19 +118,26 @@ Client::Client(Url server, ClientOptions options)
 
 Client::~Client() = default;
 
-Response Client::send(const Request& request) {
+Response Client::send(Request request) {
+  if (!find_header(request, "Host")) request.set(Field::host, server_.authority());
+  request.prepare_payload();
+  replace_line_breaks(request);
+
+  const Link::Deadline deadline = std::chrono::steady_clock::now() + options_.timeout;
   // Only a link that completes its exchange is put back.
   std::unique_ptr<Link> link = std::move(link_);
   bool connected = link && link->is_reusable();
   try {
-    if (!connected) link = std::make_unique<Link>();
-    link->allow(options_.timeout);
-    if (!connected) link->connect(server_, options_);
-    connected = true;
-    Response response = link->exchange(request, server_);
+    if (!connected) {
+      link = std::make_unique<Link>();
+      link->run(link->connect(server_, options_), deadline);
+      connected = true;
+    }
+    Response response;
+    link->run(link->exchange(request, response), deadline);
     link_ = std::move(link);
     return response;
-  } catch (const system_error& failure) {
+  } catch (const beast::system_error& failure) {
     throw NetworkError(fmt::format("{} {}: {}", connected ? "no answer from" : "cannot reach",
                                    server_.origin(), failure.code().message()),
                        connected);

@@ -41,12 +41,12 @@ class TlsError : public std::runtime_error {
 class Client {
  public:
   // Connects at the first send().
-  explicit Client(Url server, ClientOptions = {});
+  explicit Client(Url server, ClientOptions options = {});
   ~Client();
 
-  // Adds Content-Length, and Host unless the request has one. The response's Content-Type is among
-  // its headers. Throws NetworkError or TlsError.
-  Response send(const Request&);
+  // Sends the request and waits for its response. Adds Content-Length, and Host unless the request
+  // has one. Throws NetworkError or TlsError.
+  Response send(Request request);
 
  private:
   class Link;

@@ -1,158 +1,196 @@
 #include "http/connection.hpp"
 
 #include <algorithm>
-#include <new>
+#include <chrono>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <utility>
 
+#include <boost/asio/redirect_error.hpp>
+#include <boost/beast/http/read.hpp>
+#include <boost/beast/http/write.hpp>
+
+#include "http/date.hpp"
 #include "http/gzip.hpp"
-#include "http/response_head.hpp"
 
 namespace freshet::http {
 namespace {
 
-using Progress = RequestReader::Progress;
+// The size of the read buffer between requests. Most requests fit in it.
+constexpr std::size_t idle_buffer_bytes = std::size_t{4} << 10;
+// The time-out for a client that holds up a stopping server, or that the server has no room for.
+constexpr Duration short_timeout = std::chrono::seconds(3);
 
-// For a client that holds up a stopping server, or one that the server has no room for.
-constexpr Duration short_patience = std::chrono::seconds(3);
+// Makes an awaited call report its failure in `error` instead of throwing.
+auto into(beast::error_code& error) { return asio::redirect_error(use_awaitable, error); }
 
-// Clients that send side by side hardly ever get so many in.
-constexpr std::size_t requests_to_be_alone = 8;
+// Adds the headers that are the server's to set, and drops a body that HTTP forbids.
+void complete(Response& response, Verb method, bool keep_alive) {
+  replace_line_breaks(response);
+  response.insert(Field::date, current_date());
+  const bool has_content =
+      response.result() != Status::no_content && response.result() != Status::not_modified;
+  if (has_content) response.content_length(response.body().size());
+  if (!has_content || method == Verb::head) response.body().clear();
+  // An HTTP/1.0 client closes unless it is told otherwise.
+  response.insert(Field::connection, keep_alive ? "keep-alive" : "close");
+}
 
 }  // namespace
 
-Connection::Connection(std::unique_ptr<Transport> transport, ServerState& server, Owner& owner)
-    : transport_(std::move(transport)),
-      server_(server),
-      owner_(owner),
-      reader_(server.limits),
+Connection::Connection(Socket socket, ServerState& server)
+    : server_(server),
+      stream_(std::move(socket)),
+      buffer_(server.limits.max_header_bytes),
       share_(server.budget),
       surplus_(++server.connections > server.limits.max_connections) {}
 
 Connection::~Connection() { --server_.connections; }
 
+Awaitable<void> Connection::serve() {
+  beast::error_code error;
+  std::ignore = stream_.socket.set_option(asio::ip::tcp::no_delay(true), error);
+  if (server_.tls) {
+    stream_.tls.emplace(stream_.socket, *server_.tls);
+    co_await stream_.tls->async_handshake(asio::ssl::stream_base::server, into(error));
+    if (error) co_return;
+  }
+
+  std::optional<Refusal> refusal;
+  for (bool open = true; open && !winding_down_; release_memory()) {
+    wait_for(Wait::NextRequest);
+    error = co_await read_request();
+    if (error) refusal = refusal_for(error);
+    // A time-out can close the socket just after a read ends. A request that cannot be answered
+    // must not take effect.
+    if ((error && !refusal) || !stream_.socket.is_open()) co_return;
+
+    wait_for(Wait::Handler);
+    Request& request = parser_->get();
+    Response response;
+    if (refusal) {
+      std::string().swap(request.body());
+      response = server_.handler.refuse(*refusal);
+    } else {
+      response = co_await server_.handler.answer(request, server_.budget);
+    }
+
+    wait_for(Wait::Client);
+    open = !refusal && !winding_down_ && parser_->keep_alive();
+    share_.add_response(response.body().size());
+    complete(response, request.method(), open);
+    beast::http::response_serializer<Response::body_type> serializer(response);
+    co_await beast::http::async_write(stream_, serializer, into(error));
+    if (error) co_return;
+  }
+  if (refusal || buffer_.size() != 0) co_await linger();
+}
+
+// Leaves the request in `parser_`. The error bad_alloc means that the server has no room for it.
+Awaitable<beast::error_code> Connection::read_request() {
+  beast::error_code error;
+  // This reads the header, and as much of the body as arrives with it.
+  do {
+    start_parser();
+    co_await beast::http::async_read_some(stream_, buffer_, *parser_, into(error));
+  } while (error == beast::http::error::bad_method && skip_empty_lines());
+  if (error) co_return error;
+  if (surplus_) co_return beast::http::error::bad_alloc;
+
+  if (!parser_->is_done()) {
+    if (parser_->expects_continue()) {
+      const Response go_on(Status::continue_, 11);
+      beast::http::response_serializer<Response::body_type> serializer(go_on);
+      co_await beast::http::async_write(stream_, serializer, into(error));
+      if (error) co_return error;
+    }
+    // Beast reads as much at a time as the buffer has room for.
+    if (parser_->content_length_remaining().value_or(buffer_.max_size()) > buffer_.capacity()) {
+      buffer_.reserve(buffer_.max_size());
+    }
+    co_await beast::http::async_read(stream_, buffer_, *parser_, into(error));
+    if (error) co_return error;
+  }
+  if (!charge_for_inflating()) co_return beast::http::error::bad_alloc;
+  co_return error;
+}
+
+// Closing a socket with unread input resets it, and most clients read nothing until they have sent
+// everything. So this discards what the client still sends, or it would never see the response.
+Awaitable<void> Connection::linger() {
+  wait_for(Wait::Client);
+  beast::error_code error;
+  // Every response states its length, so no client needs TLS's own closing message.
+  std::ignore = stream_.socket.shutdown(Socket::shutdown_send, error);
+  buffer_.clear();
+  const auto scratch = buffer_.prepare(std::min(idle_buffer_bytes, buffer_.max_size()));
+  while (!error) co_await stream_.socket.async_read_some(scratch, into(error));
+}
+
+void Connection::start_parser() {
+  buffer_.reserve(std::min(idle_buffer_bytes, buffer_.max_size()));
+  parser_.emplace(server_.limits, share_);
+  // A surplus connection is refused on its header alone.
+  parser_->eager(!surplus_);
+}
+
+// Some clients send an empty line after a body, which Beast takes for a bad method. Returns whether
+// the buffer began with one.
+bool Connection::skip_empty_lines() {
+  const std::string_view input(static_cast<const char*>(buffer_.data().data()), buffer_.size());
+  const std::size_t empty = std::min(input.find_first_not_of("\r\n"), input.size());
+  buffer_.consume(empty);
+  return empty != 0;
+}
+
+// Charges a gzipped body at the size that it will inflate to. Returns whether the budget has room.
+bool Connection::charge_for_inflating() {
+  const Request& request = parser_->get();
+  if (!is_gzipped(request)) return true;
+  const std::size_t inflated = gunzipped_size(request.body());
+  // A body that claims to be over the limit will be refused without being inflated.
+  return inflated > server_.limits.max_body_bytes || share_.grow_to(inflated);
+}
+
+void Connection::release_memory() {
+  parser_.reset();
+  share_.release();
+  if (buffer_.capacity() > 2 * idle_buffer_bytes) buffer_.shrink_to_fit();
+}
+
 void Connection::age(Duration elapsed) {
-  if (phase_ == Phase::Handling) return;
-  if (time_in_phase_ >= patience()) abort();
-  time_in_phase_ += elapsed;
+  if (wait_ == Wait::Handler) return;
+  if (wait_ == Wait::NextRequest && !is_idle()) wait_for(Wait::Client);
+  if (waited_ >= timeout()) close();
+  waited_ += elapsed;
 }
 
 void Connection::wind_down() {
   winding_down_ = true;
-  time_in_phase_ = {};
-  if (phase_ == Phase::Idle) abort();
+  waited_ = {};
+  if (is_idle()) close();
 }
 
-void Connection::abort() {
-  aborted_ = true;
-  transport_->abort();
+void Connection::wait_for(Wait wait) {
+  wait_ = wait;
+  waited_ = {};
 }
 
-void Connection::enter(Phase phase) {
-  phase_ = phase;
-  time_in_phase_ = {};
+bool Connection::is_idle() const {
+  return wait_ == Wait::NextRequest && !(parser_ && parser_->got_some());
 }
 
-Duration Connection::patience() const {
-  const Limits& limits = server_.limits;
-  const Duration usual = phase_ == Phase::Idle ? limits.idle_timeout : limits.slow_client_timeout;
-  return winding_down_ || surplus_ ? std::min(usual, short_patience) : usual;
+Duration Connection::timeout() const {
+  const Duration usual =
+      is_idle() ? server_.limits.idle_timeout : server_.limits.slow_client_timeout;
+  return winding_down_ || surplus_ ? std::min(usual, short_timeout) : usual;
 }
 
-void Connection::on_read(std::size_t bytes) {
-  if (phase_ == Phase::Lingering) {
-    read();
-  } else if (aborted_) {
-    // The read ended just before abort(). A request that cannot be answered must not take effect.
-    on_lost();
-  } else {
-    reader_.received(bytes);
-    receive();
-  }
-}
-
-void Connection::receive() {
-  try {
-    advance();
-  } catch (const std::bad_alloc&) {
-    refuse(Refusal::Overloaded);
-  }
-}
-
-// NOLINTBEGIN(readability-avoid-return-with-void-value): each branch is the one next step.
-void Connection::advance() {
-  const Progress progress = reader_.parse();
-  if (phase_ == Phase::Idle && reader_.has_begun()) enter(Phase::Receiving);
-  if (progress == Progress::Malformed) return refuse(Refusal::Malformed);
-  if (progress == Progress::HeadersTooLarge) return refuse(Refusal::HeadersTooLarge);
-  if (progress == Progress::BodyTooLarge) return refuse(Refusal::BodyTooLarge);
-  if (surplus_ && progress != Progress::NeedMore) return refuse(Refusal::Overloaded);
-  // Only what has arrived counts, or a header alone could keep others out.
-  if (!share_.grow_to(reader_.request().body.size())) return refuse(Refusal::Overloaded);
-  if (progress == Progress::NeedMore) return read();
-  if (progress == Progress::Complete) return dispatch();
-  if (!reader_.expects_continue()) return advance();
-  transport_->write("HTTP/1.1 100 Continue\r\n\r\n", "", *this);
-}
-
-void Connection::dispatch() {
-  const Request& request = reader_.request();
-  if (is_gzipped(request.headers)) {
-    // One that claims more than the limit will never be inflated.
-    const std::size_t inflated = gunzipped_size(request.body);
-    if (inflated <= server_.limits.max_body_bytes && !share_.grow_to(inflated)) {
-      return refuse(Refusal::Overloaded);
-    }
-  }
-  requests_in_a_row_ = server_.latest_to_ask.exchange(this) == this ? requests_in_a_row_ + 1 : 1;
-  enter(Phase::Handling);
-  [&]() noexcept { server_.handler.handle(request, Responder(*this)); }();
-}
-// NOLINTEND(readability-avoid-return-with-void-value)
-
-bool Connection::is_alone() const { return requests_in_a_row_ > requests_to_be_alone; }
-
-void Connection::refuse(Refusal refusal) {
-  refused_ = true;
-  reader_.discard_body();
-  response_ = server_.handler.refuse(refusal);
-  send_response();
-}
-
-void Connection::deliver(Response response) {
-  response_ = std::move(response);
-  owner_.on_answered(*this);
-}
-
-void Connection::send_response() {
-  enter(Phase::Sending);
-  keep_alive_ = !refused_ && !winding_down_ && reader_.keep_alive();
-  write_response_head(response_, keep_alive_, response_head_);
-  share_.add_response(response_.body.size());
-  const bool has_body = status_allows_body(response_.status) && reader_.request().method != "HEAD";
-  transport_->write(response_head_, has_body ? std::string_view(response_.body) : "", *this);
-}
-
-void Connection::on_written() {
-  // While receiving, what was written is "100 Continue".
-  phase_ == Phase::Receiving ? receive() : finish_exchange();
-}
-
-void Connection::finish_exchange() {
-  std::string().swap(response_.body);
-  reader_.start_next();
-  share_.release();
-  if (keep_alive_ && !winding_down_) {
-    enter(Phase::Idle);
-    receive();
-  } else if (refused_ || reader_.has_unparsed_input()) {
-    // Closing with input unread resets the connection, and most clients read nothing until they
-    // have sent everything. So take what they send, or they would never see the answer.
-    enter(Phase::Lingering);
-    transport_->finish_sending();
-    reader_.discard_input();
-    read();
-  } else {
-    owner_.on_ended(*this);
-  }
+// The read or write that serve() is waiting for then fails.
+void Connection::close() {
+  beast::error_code ignored;
+  std::ignore = stream_.socket.close(ignored);
 }
 
 }  // namespace freshet::http

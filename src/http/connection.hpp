@@ -1,96 +1,76 @@
 #pragma once
 
 #include <atomic>
-#include <memory>
-#include <string>
+#include <cstddef>
+#include <optional>
 
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/intrusive/list_hook.hpp>
+
+#include "base/time.hpp"
 #include "http/byte_budget.hpp"
 #include "http/handler.hpp"
 #include "http/limits.hpp"
-#include "http/request_reader.hpp"
-#include "http/transport.hpp"
+#include "http/request_parser.hpp"
+#include "http/stream.hpp"
 
 namespace freshet::http {
 
-class Connection;
-
 // What all of a server's connections share.
 struct ServerState {
-  ServerState(Handler& handler, const Limits& limits)
-      : handler(handler), limits(limits), budget(limits.max_bytes_in_flight) {}
-
   Handler& handler;
   const Limits limits;
-  ByteBudget budget;
+  // Absent if the server speaks plain HTTP.
+  std::optional<asio::ssl::context> tls;
+  ByteBudget budget{limits.max_bytes_in_flight};
   std::atomic<std::size_t> connections = 0;
-  // Only ever compared, since it may have ended.
-  std::atomic<const Connection*> latest_to_ask = nullptr;
 };
 
-// One client's requests, answered in order. It is always waiting for exactly one thing: a read,
-// a write or the handler. It ends only when that wait does, so nothing can outlive it.
-class Connection final : Transport::Observer, Responder::Recipient {
+// One client's requests, answered in order. Only its socket's I/O thread may touch it. It leaves
+// that thread's list of connections when it is destroyed.
+class Connection : public boost::intrusive::list_base_hook<
+                       boost::intrusive::link_mode<boost::intrusive::auto_unlink>> {
  public:
-  class Owner {
-   public:
-    // From any thread: has send_response() called on the connection's own.
-    virtual void on_answered(Connection&) = 0;
-    // Destroys the connection.
-    virtual void on_ended(Connection&) = 0;
-
-   protected:
-    ~Owner() = default;
-  };
-
-  Connection(std::unique_ptr<Transport>, ServerState&, Owner&);
+  Connection(Socket socket, ServerState& server);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection();
 
-  void start() { read(); }
-  void send_response();
-  // Time passes only through this call, so a request needs neither a timer nor the clock.
+  // Answers requests until either side ends the connection.
+  Awaitable<void> serve();
+
+  // Counts `elapsed` against the current time-out, and closes the socket if that has run out. Time
+  // passes only through this call, so that a request needs neither a timer nor the clock.
   void age(Duration elapsed);
-  // Ends at once if idle, and otherwise after the current request.
+  // Ends the connection: at once if it is idle, and otherwise after the current request.
   void wind_down();
 
  private:
-  enum class Phase { Idle, Receiving, Handling, Sending, Lingering };
+  // What the connection is waiting for, which decides its time-out.
+  enum class Wait { NextRequest, Client, Handler };
 
-  void on_read(std::size_t bytes) override;
-  void on_written() override;
-  void on_lost() override { owner_.on_ended(*this); }
-  void deliver(Response) override;
-  bool is_backed_up() const override { return server_.budget.is_backed_up(); }
-  bool is_alone() const override;
+  Awaitable<beast::error_code> read_request();
+  Awaitable<void> linger();
+  void start_parser();
+  bool skip_empty_lines();
+  bool charge_for_inflating();
+  void release_memory();
 
-  void abort();
-  void enter(Phase);
-  Duration patience() const;
-  void read() { transport_->read(reader_.space(), *this); }
-  void receive();
-  void advance();
-  void dispatch();
-  void refuse(Refusal);
-  void finish_exchange();
+  void wait_for(Wait wait);
+  bool is_idle() const;
+  Duration timeout() const;
+  void close();
 
-  std::unique_ptr<Transport> transport_;
   ServerState& server_;
-  Owner& owner_;
-  RequestReader reader_;
+  Stream stream_;
+  beast::flat_buffer buffer_;
   ByteBudget::Share share_;
-  std::string response_head_;
-  Response response_;
-  Phase phase_ = Phase::Idle;
-  Duration time_in_phase_{};
-  // How many of the server's latest requests were this connection's.
-  std::size_t requests_in_a_row_ = 0;
-  // Beyond the limit on connections: it stays only to be told so.
+  std::optional<RequestParser> parser_;
+  Wait wait_ = Wait::NextRequest;
+  Duration waited_{};
+  // Whether it is beyond the limit on connections, and was accepted only to be told so.
   const bool surplus_;
-  bool aborted_ = false;
-  bool refused_ = false;
   bool winding_down_ = false;
-  bool keep_alive_ = true;
 };
 
 }  // namespace freshet::http

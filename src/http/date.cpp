@@ -3,6 +3,8 @@
 #include <ctime>
 #include <string>
 
+#include <fmt/chrono.h>
+
 namespace freshet::http {
 
 std::optional<Instant> parse_date(std::string_view text) {
@@ -16,6 +18,16 @@ std::optional<Instant> parse_date(std::string_view text) {
     }
   }
   return std::nullopt;
+}
+
+std::string_view current_date() {
+  thread_local std::time_t formatted_at = 0;
+  thread_local std::string date;
+  if (const std::time_t now = std::time(nullptr); now != formatted_at) {
+    date = fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT", fmt::gmtime(now));
+    formatted_at = now;
+  }
+  return date;
 }
 
 }  // namespace freshet::http

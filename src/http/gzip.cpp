@@ -59,12 +59,12 @@ std::optional<std::string> gunzip(std::string_view compressed, std::size_t max_b
   return plain;
 }
 
-bool is_gzipped(const Headers& headers) {
-  return equals_ignoring_case(headers.find("Content-Encoding").value_or(""), "gzip");
+bool is_gzipped(const Fields& fields) {
+  return equals_ignoring_case(header(fields, "Content-Encoding"), "gzip");
 }
 
-bool accepts_gzip(const Headers& headers) {
-  std::string_view codings = headers.find("Accept-Encoding").value_or("");
+bool accepts_gzip(const Fields& fields) {
+  std::string_view codings = header(fields, "Accept-Encoding");
   while (!codings.empty()) {
     const std::string_view coding = codings.substr(0, codings.find(','));
     const std::string_view name = coding.substr(0, coding.find(';'));

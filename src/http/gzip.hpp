@@ -17,8 +17,8 @@ std::size_t gunzipped_size(std::string_view compressed);
 std::optional<std::string> gunzip(std::string_view compressed, std::size_t max_bytes);
 
 // By Content-Encoding.
-bool is_gzipped(const Headers&);
+bool is_gzipped(const Fields& fields);
 // By Accept-Encoding.
-bool accepts_gzip(const Headers&);
+bool accepts_gzip(const Fields& fields);
 
 }  // namespace freshet::http

@@ -1,46 +1,39 @@
 #pragma once
 
-#include <memory>
-#include <mutex>
-#include <unordered_map>
-#include <vector>
-
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <boost/intrusive/list.hpp>
 
 #include "http/connection.hpp"
 
 namespace freshet::http {
 
 // An event loop and the connections that live on it, which no other thread touches.
-class IoThread final : Connection::Owner {
+class IoThread {
  public:
-  explicit IoThread(ServerState&);
+  explicit IoThread(ServerState& server);
 
-  boost::asio::io_context& context() { return context_; }
-  // Returns once stop() has been called and the last connection has ended.
+  Executor executor() { return context_.get_executor(); }
+  // Runs the loop on the calling thread, until stop() has been called and the last connection has
+  // ended.
   void run();
 
-  // From any thread.
-  void adopt(std::unique_ptr<Transport>);
+  // Starts to serve a socket that was made with executor(). Any thread may call it, before stop().
+  void adopt(Socket socket);
+  // Winds down every connection. Any thread may call it.
   void stop();
 
  private:
-  void on_answered(Connection&) override;
-  void on_ended(Connection&) override;
-  void send_answers();
+  Awaitable<void> serve(Socket socket);
   void age_connections_periodically();
-  void end_if_drained();
+  bool is_drained() const { return stopping_ && connections_.empty(); }
 
   ServerState& server_;
-  boost::asio::io_context context_{1};
-  boost::asio::steady_timer ticker_{context_};
-  std::unordered_map<Connection*, std::unique_ptr<Connection>> connections_;
+  // The hint tells Asio that only one thread runs this loop.
+  asio::io_context context_{1};
+  asio::steady_timer ticker_{context_};
+  boost::intrusive::list<Connection, boost::intrusive::constant_time_size<false>> connections_;
   bool stopping_ = false;
-
-  std::mutex answered_mutex_;
-  std::vector<Connection*> answered_;
-  std::vector<Connection*> sending_;
 };
 
 }  // namespace freshet::http

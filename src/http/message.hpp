@@ -1,70 +1,37 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <optional>
-#include <string>
 #include <string_view>
-#include <vector>
+
+#include <boost/beast/http/fields.hpp>
+#include <boost/beast/http/message.hpp>
+#include <boost/beast/http/string_body.hpp>
 
 namespace freshet::http {
 
-struct Header {
-  std::string_view name;
-  std::string_view value;
-};
+namespace beast = boost::beast;
 
-// Header fields in order, kept in one buffer as they appear on the wire.
-class Headers {
- public:
-  // A line break in the value becomes a space, so that no value can add a header of its own.
-  void add(std::string_view name, std::string_view value);
-  // Keeps the memory for the next message.
-  void clear();
+using Field = beast::http::field;
+using Fields = beast::http::fields;
+using Status = beast::http::status;
+using Verb = beast::http::verb;
 
-  // The first value of that name, in any case.
-  std::optional<std::string_view> find(std::string_view name) const;
-  std::vector<Header> all() const;
-  // "Name: value\r\n" for each.
-  std::string_view wire_text() const { return text_; }
+// A body is held as it is sent: still compressed, if Content-Encoding says so.
+using Request = beast::http::request<beast::http::string_body>;
+using Response = beast::http::response<beast::http::string_body>;
 
- private:
-  struct Field {
-    std::uint32_t begin;
-    std::uint32_t name_size;
-    std::uint32_t value_size;
-  };
+// The first value of the header with that name, in any letter case.
+std::optional<std::string_view> find_header(const Fields& fields, std::string_view name);
+// The same, but empty if the header is absent.
+std::string_view header(const Fields& fields, std::string_view name);
 
-  Header header_at(const Field&) const;
+// The target up to its '?', still percent-encoded.
+std::string_view path(const Request& request);
+// The target after its '?', still percent-encoded. Empty if it has none.
+std::string_view query(const Request& request);
 
-  std::string text_;
-  std::vector<Field> fields_;
-};
-
-struct Request {
-  std::string method;
-  // The path and query, as sent.
-  std::string target;
-  Headers headers;
-  // As sent: still compressed, if Content-Encoding says so.
-  std::string body;
-
-  // Empty if absent.
-  std::string_view header(std::string_view name) const { return headers.find(name).value_or(""); }
-  std::string_view path() const { return std::string_view(target).substr(0, target.find('?')); }
-  // What follows the '?', if there is one.
-  std::string_view query() const;
-};
-
-struct Response {
-  int status = 200;
-  // Must outlive the response, as a literal does. Empty sends none.
-  std::string_view content_type;
-  // The server adds Content-Length, Date and Connection, and leaves out the body for HEAD.
-  Headers headers;
-  std::string body;
-
-  std::string_view header(std::string_view name) const { return headers.find(name).value_or(""); }
-};
+// Turns each line break in a value into a space, so that no value can add a header of its own.
+// The server and the client do this to every message that they send.
+void replace_line_breaks(Fields& fields);
 
 }  // namespace freshet::http

@@ -1,25 +1,34 @@
 #include "http/server.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <csignal>
 #include <deque>
+#include <exception>
+#include <optional>
 #include <stdexcept>
 #include <thread>
+#include <utility>
+#include <vector>
 
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/post.hpp>
+#include <boost/asio/redirect_error.hpp>
 #include <boost/asio/signal_set.hpp>
-#include <fmt/core.h>
+#include <boost/asio/steady_timer.hpp>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
+#include "base/log.hpp"
 #include "http/io_thread.hpp"
-#include "http/socket_transport.hpp"
+#include "http/tls.hpp"
 #include "http/url.hpp"
 
 namespace freshet::http {
 namespace {
 
-namespace asio = boost::asio;
 using asio::ip::tcp;
 using boost::system::error_code;
 
@@ -53,6 +62,15 @@ void raise_descriptor_limit() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+// A server of plain HTTP has no context, and so does not wait for OpenSSL to start.
+std::optional<asio::ssl::context> tls_for(const ServerOptions& options) {
+  if (options.tls_certificate_file.empty() != options.tls_key_file.empty()) {
+    throw std::runtime_error("TLS needs both a certificate and its key");
+  }
+  if (options.tls_certificate_file.empty()) return std::nullopt;
+  return server_tls_context(options.tls_certificate_file, options.tls_key_file);
+}
+
 std::deque<IoThread> make_threads(unsigned count, ServerState& state) {
   std::deque<IoThread> threads;
   while (threads.size() < std::max(count, 1U)) threads.emplace_back(state);
@@ -65,15 +83,17 @@ std::deque<IoThread> make_threads(unsigned count, ServerState& state) {
 class Server::Listener {
  public:
   Listener(const ServerOptions& options, Handler& handler)
-      : state_(handler, options.limits),
-        transports_(options.tls_certificate_file, options.tls_key_file),
+      : state_{.handler = handler, .limits = options.limits, .tls = tls_for(options)},
         threads_(make_threads(options.threads, state_)) {
     raise_descriptor_limit();
     listen({address_of(options.host), options.port});
     signals_.async_wait([this](const error_code& error, int) {
       if (!error) stop();
     });
-    accept();
+    // A server that can no longer accept must end, and not stay up deaf.
+    asio::co_spawn(executor(), accept(), [](const std::exception_ptr& thrown) {
+      if (thrown) std::terminate();
+    });
   }
 
   const Url& url() const { return url_; }
@@ -87,7 +107,7 @@ class Server::Listener {
   }
 
   void stop() {
-    asio::post(context(), [this] {
+    asio::post(executor(), [this] {
       if (!acceptor_.is_open()) return;
       acceptor_.close();
       pause_.cancel();
@@ -99,10 +119,10 @@ class Server::Listener {
   }
 
  private:
-  asio::io_context& context() { return threads_.front().context(); }
+  Executor executor() { return threads_.front().executor(); }
 
   void listen(const tcp::endpoint& endpoint) {
-    url_ = {.secure = transports_.is_secure(),
+    url_ = {.secure = state_.tls.has_value(),
             .host = endpoint.address().to_string(),
             .port = endpoint.port()};
     try {
@@ -118,44 +138,44 @@ class Server::Listener {
     url_.port = acceptor_.local_endpoint().port();
   }
 
-  void accept() {
-    if (state_.connections >= state_.limits.max_connections + max_surplus_connections) {
-      pause_accepting("too many connections");
-      return;
-    }
-    IoThread& thread = threads_[accepted_ % threads_.size()];
-    acceptor_.async_accept(thread.context(), [this, &thread](const error_code& error, Socket peer) {
-      if (!acceptor_.is_open()) return;
-      if (error) {
-        pause_accepting(error.message());
-        return;
+  Awaitable<void> accept() {
+    for (std::size_t accepted = 0; acceptor_.is_open();) {
+      if (state_.connections >= state_.limits.max_connections + max_surplus_connections) {
+        co_await pause_accepting("too many connections");
+        continue;
       }
-      ++accepted_;
-      thread.adopt(transports_.wrap(std::move(peer)));
-      accept();
-    });
+      IoThread& thread = threads_[accepted % threads_.size()];
+      Socket peer(thread.executor());
+      error_code error;
+      co_await acceptor_.async_accept(peer, asio::redirect_error(use_awaitable, error));
+      if (!acceptor_.is_open()) break;
+      if (error) {
+        const std::string cause = error.message();
+        co_await pause_accepting(cause);
+        continue;
+      }
+      thread.adopt(std::move(peer));
+      ++accepted;
+    }
   }
 
-  // The cause, such as having no descriptor left, would make the next try fail at once too.
-  void pause_accepting(std::string_view cause) {
+  // Trying again at once would spin, since a cause such as having no descriptor left persists.
+  Awaitable<void> pause_accepting(std::string_view cause) {
     if (const auto now = std::chrono::steady_clock::now(); now >= next_warning_) {
-      state_.handler.warn(fmt::format("new connections must wait: {}", cause));
+      log::warning(fmt::format("new connections must wait: {}", cause));
       next_warning_ = now + std::chrono::minutes(1);
     }
     pause_.expires_after(accept_pause);
-    pause_.async_wait([this](const error_code&) {
-      if (acceptor_.is_open()) accept();
-    });
+    error_code cancelled;
+    co_await pause_.async_wait(asio::redirect_error(use_awaitable, cancelled));
   }
 
   ServerState state_;
-  SocketTransports transports_;
   std::deque<IoThread> threads_;
-  tcp::acceptor acceptor_{context()};
-  asio::steady_timer pause_{context()};
-  asio::signal_set signals_{context(), SIGTERM, SIGINT};
+  tcp::acceptor acceptor_{executor()};
+  asio::steady_timer pause_{executor()};
+  asio::signal_set signals_{executor(), SIGTERM, SIGINT};
   Url url_;
-  std::size_t accepted_ = 0;
   std::chrono::steady_clock::time_point next_warning_;
 };
 

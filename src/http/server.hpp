@@ -4,10 +4,11 @@
 #include <memory>
 #include <string>
 
-#include "http/handler.hpp"
 #include "http/limits.hpp"
 
 namespace freshet::http {
+
+class Handler;
 
 struct ServerOptions {
   // An IPv4 or IPv6 address, or a name.
@@ -29,7 +30,7 @@ class Server {
  public:
   // Listens, and takes over SIGTERM and SIGINT. Throws std::runtime_error with one line that names
   // the cause: a busy port, a bad address or a bad certificate.
-  Server(const ServerOptions&, Handler&);
+  Server(const ServerOptions& options, Handler& handler);
   ~Server();
 
   std::uint16_t port() const;

@@ -124,17 +124,17 @@ class Subject {
     for (const Call& call : calls) {
       const std::size_t records = server_.events().size();
       const http::Response response = client_.send(call.operation, call.body);
-      RC_ASSERT(response.status < 500);
-      if (response.status != 200) RC_ASSERT(server_.events().size() == records);
-      successes_[call.operation] += response.status == 200 ? 1 : 0;
-      answers.push_back(fmt::format("{} {}", response.status, response.body));
+      RC_ASSERT(response.result_int() < 500);
+      if (response.result_int() != 200) RC_ASSERT(server_.events().size() == records);
+      successes_[call.operation] += response.result_int() == 200 ? 1 : 0;
+      answers.push_back(fmt::format("{} {}", response.result_int(), response.body()));
     }
     const std::vector<Item> table = server_.scan();
     RC_ASSERT(std::ranges::is_permutation(replay(), table));
     for (const engine::IndexSpec& index : spec.indexes) {
       RC_ASSERT(std::ranges::is_permutation(server_.scan(index.name), derive(index, table)));
     }
-    answers.push_back(client_.send("Scan", R"({"TableName":"table"})").body);
+    answers.push_back(client_.send("Scan", R"({"TableName":"table"})").body());
     return answers;
   }
 

@@ -13,7 +13,7 @@ namespace {
 const std::string insert = R"({"Statement":"INSERT INTO \"table\" VALUE {'k':'a','v':1}"})";
 
 bool says(const http::Response& response, std::string_view words) {
-  return response.body.find(words) != std::string::npos;
+  return response.body().find(words) != std::string::npos;
 }
 
 }  // namespace
@@ -38,13 +38,13 @@ TEST_ON_BOTH("a full queue throttles each write alone, and takes more once it ha
   server.put(item("first"));
   drained.wait();
 
-  CHECK(put.status == 400);
+  CHECK(put.result_int() == 400);
   CHECK(says(put, "#ThrottlingException"));
   // Were the whole batch refused, a retry would repeat any statements that had been queued.
-  CHECK(batch.status == 200);
+  CHECK(batch.result_int() == 200);
   CHECK(says(batch, R"("Code":"ThrottlingError")"));
   CHECK(server.scan() == std::vector{item("first")});
-  CHECK(client.send("ExecuteStatement", insert).status == 200);
+  CHECK(client.send("ExecuteStatement", insert).result_int() == 200);
 }
 
 TEST_ON_BOTH("a statement cannot touch a later table than the one it was compiled for") {
@@ -69,7 +69,7 @@ TEST_ON_BOTH("a statement cannot touch a later table than the one it was compile
         "ResourceNotFoundException");
   const engine::PageRequest page{.owner = owner, .table = name, .table_id = first};
   CHECK(outcome_of([&] { reader.page(page); }) == "ResourceNotFoundException");
-  CHECK(client.send("ExecuteStatement", insert).status == 200);
+  CHECK(client.send("ExecuteStatement", insert).result_int() == 200);
 }
 
 TEST_ON_BOTH("only a lone client's small write to SQLite commits on the thread that received it") {

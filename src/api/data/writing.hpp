@@ -61,11 +61,7 @@ void submit(const Call& call, engine::WriteRequest request, const Reply& reply, 
       reply.fail(std::get<std::exception_ptr>(ending));
     }
   };
-  if (reply.may_wait() && request.writes.size() == 1) {
-    call.engine().commit_here(std::move(request), std::move(answer));
-  } else {
-    call.engine().submit(std::move(request), std::move(answer));
-  }
+  call.engine().submit(std::move(request), std::move(answer));
 }
 
 }  // namespace freshet::api

@@ -16,7 +16,7 @@ void describe_endpoints(const Fields&, const Call&, const Reply& reply) {
   reply.send([&](JsonWriter& out) {
     out.array("Endpoints", [&] {
       out.object([&] {
-        out.string("Address", reply.request().header("Host"));
+        out.string("Address", http::header(reply.request(), "Host"));
         out.integer("CachePeriodInMinutes", 1440);
       });
     });

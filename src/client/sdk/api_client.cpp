@@ -12,10 +12,11 @@ namespace freshet::client {
 namespace {
 
 CallError error_in(const http::Response& response, const std::string& call) {
-  const auto body = parse_if_json(response.body);
+  const auto body = parse_if_json(response.body());
   std::string_view type = body ? text_at(body->root(), {"__type"}) : "";
   if (type.empty()) {
-    return {fmt::format("{} got status {} and no DynamoDB answer", call, response.status), {}};
+    return {fmt::format("{} got status {} and no DynamoDB answer", call, response.result_int()),
+            {}};
   }
   type.remove_prefix(type.rfind('#') + 1);
   // AWS spells it both ways.
@@ -24,7 +25,7 @@ CallError error_in(const http::Response& response, const std::string& call) {
   return {printable(fmt::format("{} failed: {}: {}", call, type, message)), error_code_named(type)};
 }
 
-bool is_transient(int status, const CallError& error) {
+bool is_transient(unsigned status, const CallError& error) {
   using enum ErrorCode;
   return status >= 500 || status == 429 || error.is(Throttling) || error.is(LimitExceeded) ||
          error.is(ProvisionedThroughputExceeded) || error.is(RequestLimitExceeded);
@@ -81,14 +82,15 @@ JsonDocument ApiClient::send(std::string_view api, std::string_view operation,
     throw_if_stopped(stop_);
     try {
       const http::Response response = http_.send(signed_request(target, body));
-      last_date_ = response.header("Date");
-      if (auto answer = response.status == 200 ? parse_if_json(response.body) : std::nullopt) {
+      last_date_ = http::header(response, "Date");
+      if (auto answer =
+              response.result_int() == 200 ? parse_if_json(response.body()) : std::nullopt) {
         retries_.note_success();
         return *std::move(answer);
       }
       const CallError error =
           error_in(response, fmt::format("{} at {}", operation, endpoint_.url.origin()));
-      if (!is_transient(response.status, error) || !may_retry(error)) throw CallError(error);
+      if (!is_transient(response.result_int(), error) || !may_retry(error)) throw CallError(error);
     } catch (const http::NetworkError& error) {
       if (!may_retry(error)) throw;
     }
@@ -96,10 +98,10 @@ JsonDocument ApiClient::send(std::string_view api, std::string_view operation,
 }
 
 http::Request ApiClient::signed_request(const std::string& target, const std::string& body) const {
-  http::Request request{.method = "POST", .target = endpoint_.url.target, .body = body};
-  request.headers.add("Host", endpoint_.url.authority());
-  request.headers.add("Content-Type", "application/x-amz-json-1.0");
-  request.headers.add("X-Amz-Target", target);
+  http::Request request(http::Verb::post, endpoint_.url.target, 11, body);
+  request.insert("Host", endpoint_.url.authority());
+  request.insert("Content-Type", "application/x-amz-json-1.0");
+  request.insert("X-Amz-Target", target);
   auth::sign(request, endpoint_.keys, endpoint_.region, wall_clock_now());
   return request;
 }

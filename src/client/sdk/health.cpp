@@ -21,7 +21,7 @@ int run_health(const HealthOptions& options) {
                       .port = options.port};
   // The certificate names the host that clients use, seldom this one; and nothing secret is sent.
   http::Client client(url, {.timeout = std::chrono::seconds(5), .verify_certificate = false});
-  const int status = client.send({.method = "GET", .target = "/health"}).status;
+  const unsigned status = client.send({http::Verb::get, "/health", 11}).result_int();
   if (status != 200) {
     throw std::runtime_error(fmt::format("{} is not healthy: status {}", url.origin(), status));
   }

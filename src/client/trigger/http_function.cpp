@@ -12,31 +12,32 @@ constexpr std::string_view emulator_path = "/2015-03-31/functions/function/invoc
 
 // Lambda and SAM flag a function's error with a header. The emulator sends 200 and only the body.
 bool is_function_error(const http::Response& response) {
-  if (response.headers.find("X-Amz-Function-Error")) return true;
-  if (response.body.starts_with("Task timed out after")) return true;
-  const auto body = parse_if_json(response.body);
+  if (http::find_header(response, "X-Amz-Function-Error")) return true;
+  if (response.body().starts_with("Task timed out after")) return true;
+  const auto body = parse_if_json(response.body());
   return body && !(text_at(body->root(), {"errorType"}).empty() &&
                    text_at(body->root(), {"errorMessage"}).empty());
 }
 
 Invocation invocation_from(http::Response response) {
-  if (response.status / 100 != 2) {
-    const std::string words = excerpt(response.body);
-    return {.failure =
-                fmt::format("status {}{}{}", response.status, words.empty() ? "" : ": ", words)};
+  if (response.result_int() / 100 != 2) {
+    const std::string words = excerpt(response.body());
+    return {.failure = fmt::format("status {}{}{}", response.result_int(),
+                                   words.empty() ? "" : ": ", words)};
   }
-  if (is_function_error(response)) return {.failure = "function error: " + excerpt(response.body)};
-  return {.answer = std::move(response.body)};
+  if (is_function_error(response))
+    return {.failure = "function error: " + excerpt(response.body())};
+  return {.answer = std::move(response.body())};
 }
 
 }  // namespace
 
 Invocation HttpFunction::invoke(const std::string& event) {
-  http::Request request{.method = "POST", .target = url_.target, .body = event};
-  request.headers.add("Content-Type", "application/json");
+  http::Request request(http::Verb::post, url_.target, 11, event);
+  request.insert("Content-Type", "application/json");
   // A kept connection would let one shard hold a single-threaded handler against the others, and
   // could close under a call, which would count against the batch.
-  request.headers.add("Connection", "close");
+  request.insert("Connection", "close");
   std::unique_lock one_at_a_time(emulator_mutex_, std::defer_lock);
   if (url_.target == emulator_path) one_at_a_time.lock();
   try {

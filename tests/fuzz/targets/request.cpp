@@ -38,18 +38,17 @@ struct Mailbox final : http::Responder::Recipient {
 // The whole server but for its sockets, with one table.
 class Server {
  public:
-  Server() { require(ask(create_table).status == 200, "the table is created"); }
+  Server() { require(ask(create_table).result_int() == 200, "the table is created"); }
 
   // X-Amz-Target, a space, and the body.
   http::Response ask(std::string_view input) {
     const std::size_t space = input.find(' ');
-    http::Request request{
-        .method = "POST", .target = "/", .body = std::string(input.substr(space + 1))};
-    request.headers.add("X-Amz-Target", input.substr(0, space));
-    request.headers.add("Content-Type", "application/x-amz-json-1.0");
-    request.headers.add("Authorization",
-                        "AWS4-HMAC-SHA256 Credential=key/20260101/us-east-1/dynamodb/aws4_request, "
-                        "SignedHeaders=host, Signature=0");
+    http::Request request(http::Verb::post, "/", 11, std::string(input.substr(space + 1)));
+    request.insert("X-Amz-Target", input.substr(0, space));
+    request.insert("Content-Type", "application/x-amz-json-1.0");
+    request.insert("Authorization",
+                   "AWS4-HMAC-SHA256 Credential=key/20260101/us-east-1/dynamodb/aws4_request, "
+                   "SignedHeaders=host, Signature=0");
     Mailbox mailbox;
     std::future<http::Response> answer = mailbox.promise.get_future();
     service_.handle(request, http::Responder(mailbox));
@@ -75,17 +74,19 @@ bool check(std::string_view input) {
 
   const std::string before = server->ask(scan).body;
   const http::Response response = server->ask(input);
-  require(response.status == 200 || response.status == 400, "no request is the server's fault");
-  without_refusal([&] { return JsonDocument(response.body); });
+  require(response.result_int() == 200 || response.result_int() == 400,
+          "no request is the server's fault");
+  without_refusal([&] { return JsonDocument(response.body()); });
 
   const http::Response after = server->ask(scan);
-  if (response.status == 200 && input.starts_with("DynamoDB_20120810.DeleteTable ")) {
+  if (response.result_int() == 200 && input.starts_with("DynamoDB_20120810.DeleteTable ")) {
     server = std::make_unique<Server>();
   } else {
-    require(after.status == 200, "whatever is stored can be read");
-    require(response.status == 200 || after.body == before, "a refused request changes nothing");
+    require(after.result_int() == 200, "whatever is stored can be read");
+    require(response.result_int() == 200 || after.body() == before,
+            "a refused request changes nothing");
   }
-  return response.status == 200;
+  return response.result_int() == 200;
 }
 
 const Registration registration("request", check);
