@@ -13,8 +13,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION database)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "Freshet serves the DynamoDB and DynamoDB Streams APIs from SQLite or PostgreSQL.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# It is loaded on demand, so the line above misses it.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libpq5 (>= 14)")
 # The client commands verify HTTPS endpoints against these.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
 include(CPack)

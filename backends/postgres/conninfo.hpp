@@ -4,7 +4,7 @@
 
 namespace freshet::postgres {
 
-// A URL as libpq's keyword string, with our defaults for what it leaves out. Throws
+// Turns `url` into libpq's keyword string, with our defaults for what it leaves out. Throws
 // storage::Error, quoting none of the URL, if it is malformed.
 std::string conninfo_for(const std::string& url);
 

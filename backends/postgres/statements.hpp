@@ -3,22 +3,24 @@
 #include <span>
 #include <string>
 
+#include "postgres/call.hpp"
 #include "postgres/connection.hpp"
 #include "storage/store.hpp"
 
-// The store's SQL. A whole read, or a whole batch, is one statement.
+// The store's SQL. A whole read is one statement, and so is a write of any number of rows.
 namespace freshet::postgres {
 
-// A statement without arguments, which is its own name.
-Call command(const char* sql);
-
+// Locks the rows of `heads` that have these scopes, in the order of their scopes.
 Call lock_call(std::span<const std::string> locks);
 
-// The read must outlive the call.
-Call read_call(const storage::Read&);
-// From the result of that call.
-storage::Snapshot snapshot_of(const storage::Read&, const Result&);
+// Fetches all that `read` asks for, and the clock. `read` must outlive the call.
+Call read_call(const storage::Read& read);
 
-Call write_call(const storage::Batch&);
+// Puts one row of a read_call's result in its place. The rows may come in any order.
+// `snapshot.values` must already have a place for each of the read's keys.
+void add_to_snapshot(storage::Snapshot& snapshot, Fields row);
+
+// Applies `mutations`, of which there must be at least one.
+Call write_call(std::span<const storage::Mutation> mutations);
 
 }  // namespace freshet::postgres

@@ -1,9 +1,13 @@
 #include "postgres/store.hpp"
 
-#include <fmt/core.h>
+#include <type_traits>
+#include <utility>
+
+#include <fmt/format.h>
 
 #include "postgres/conninfo.hpp"
 #include "postgres/session.hpp"
+#include "postgres/watchdog.hpp"
 #include "storage/pool.hpp"
 
 namespace freshet::postgres {
@@ -60,6 +64,7 @@ class Store final : public storage::Store {
       : conninfo_(conninfo_for(url)), sync_(sync) {
     const Loan session = borrow();
     Connection& connection = session->connection();
+    // Servers that start together take turns, for as long as the migrations need.
     connection.execute(
         "BEGIN; SET LOCAL lock_timeout = 0; SET LOCAL enable_seqscan = on;"
         "SELECT pg_advisory_xact_lock(hashtext('freshet migrations'))");
@@ -84,7 +89,7 @@ class Store final : public storage::Store {
 
  private:
   Loan borrow() {
-    return sessions_.borrow([&] { return std::make_unique<Session>(conninfo_, sync_); });
+    return sessions_.borrow([&] { return std::make_unique<Session>(conninfo_, sync_, watchdog_); });
   }
 
   // A restart or a failover leaves every idle connection dead. `action` stores nothing, so it is
@@ -105,6 +110,7 @@ class Store final : public storage::Store {
 
   std::string conninfo_;
   storage::Sync sync_;
+  Watchdog watchdog_;
   storage::Pool<Session> sessions_;
 };
 

@@ -1,17 +1,24 @@
 #pragma once
 
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
 #include "storage/migrations.hpp"
 #include "storage/store.hpp"
 
 namespace freshet::postgres {
 
+// Whether a --db value names a PostgreSQL database, and not a file.
 inline bool is_url(std::string_view text) {
   return text.starts_with("postgresql://") || text.starts_with("postgres://");
 }
 
-// Connects and migrates. Throws storage::Error, which names the cause and never the password.
+// Connects to the database at `url`, and applies the migrations that it lacks. `sync` is the least
+// that any commit gets. Throws storage::Error, which names the cause and never the password.
 std::unique_ptr<storage::Store> open_store(
-    const std::string& url, storage::Sync,
+    const std::string& url, storage::Sync sync,
     std::span<const EmbeddedFile> migrations = storage::migration_files());
 
 }  // namespace freshet::postgres

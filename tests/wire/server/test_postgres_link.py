@@ -50,11 +50,12 @@ def test_a_server_that_stalls_within_a_request_loses_its_lock(database, launch):
         ],
     }
     table = create_table(launch("serve", "--db", database.url).account("key"), **schema)
-    items = [item("a") | {"sort": {"S": f"{n:0500}"}} for n in range(25)]
+    items = [item("a") | {"sort": {"S": f"{n:0500}"}, "note": {"S": "stall"}} for n in range(25)]
     batch = batch_of(items)
 
-    # The last key comes in the read that follows the lock.
-    with Relay(database.url, stall_at=b"%0500d" % 24) as relay, ThreadPoolExecutor() as pool:
+    # The notes come, in hexadecimal, partway through the write that follows the lock.
+    note = b"stall".hex().encode()
+    with Relay(database.url, stall_at=note) as relay, ThreadPoolExecutor() as pool:
         stalling = launch("serve", "--db", relay.url)
         pool.submit(call, stalling.account("key"), "BatchWriteItem", batch)
         try:

@@ -182,18 +182,6 @@ def test_a_file_has_one_server_by_any_of_its_names(launch, tmp_path):
     assert table.events() == [("INSERT", "a")]
 
 
-def test_only_postgresql_needs_libpq(launch, tmp_path):
-    (tmp_path / "libpq.so.5").write_text("broken")
-    env = {"LD_LIBRARY_PATH": str(tmp_path)}
-    line = refusal_to_start("--db", f"postgresql://127.0.0.1:{free_port()}/shop", env=env)
-    assert "libpq 14 or later is needed" in line
-    assert str(tmp_path) in line
-
-    table = create_table(launch("serve", "--db", tmp_path / "freshet.db", env=env).account())
-    table.put("a")
-    assert table.events() == [("INSERT", "a")]
-
-
 @pytest.mark.parametrize(
     "url",
     [
