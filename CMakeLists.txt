@@ -10,7 +10,7 @@ include(cmake/toolchain.cmake)
 include(cmake/layer.cmake)
 include(cmake/embed.cmake)
 
-find_package(Boost 1.81 CONFIG REQUIRED)
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS url)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(mimalloc REQUIRED)

@@ -1,1 +1,1 @@
-freshet_layer(auth USES model http PRIVATE Boost::headers OpenSSL::Crypto)
+freshet_layer(auth USES model http PRIVATE OpenSSL::Crypto)

@@ -1,5 +1,7 @@
 freshet_layer(http
   USES base
-  PRIVATE Boost::headers OpenSSL::SSL PkgConfig::deflate Threads::Threads)
+  PUBLIC Boost::headers Threads::Threads
+  PRIVATE Boost::url OpenSSL::SSL PkgConfig::deflate)
 # Beast asserts that a final chunk arrives in one piece, though it parses a split one correctly.
-target_compile_definitions(freshet_http PRIVATE BOOST_DISABLE_ASSERTS)
+# The definition is public because the linker may take Beast's inline code from any layer.
+target_compile_definitions(freshet_http PUBLIC BOOST_DISABLE_ASSERTS)
