@@ -53,7 +53,7 @@ void require_all(const Parameters& parameters) {
   if (!message.empty()) throw ApiError(ErrorCode::IncompleteSignature, message);
 }
 
-// Taken from the right, since a made-up access key may itself hold a slash.
+// The credential is read from the right, since a made-up access key may itself hold a slash.
 std::string_view take_last_element(std::string_view& credential) {
   const std::size_t slash = credential.rfind('/');
   if (slash == std::string_view::npos) {

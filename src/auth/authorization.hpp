@@ -10,7 +10,7 @@ inline constexpr std::string_view scope_terminator = "aws4_request";
 // The parts of a Signature Version 4 Authorization header, as views into it.
 struct Authorization {
   std::string_view access_key;
-  // YYYYMMDD, if the client is right.
+  // It should be YYYYMMDD, which verify() checks.
   std::string_view date;
   // 1 to 64 letters, digits, '-', '_' and '.', so it is safe in an ARN.
   std::string_view region;
@@ -24,8 +24,8 @@ struct Authorization {
   static Authorization parse(std::string_view header);
 };
 
-// Twelve digits.
-bool is_account_id(std::string_view);
+// Whether the text is twelve digits.
+bool is_account_id(std::string_view text);
 // The key itself if it is an account id, and otherwise 000000000000.
 std::string_view account_of(std::string_view access_key);
 

@@ -12,7 +12,7 @@
 namespace freshet::auth {
 namespace {
 
-// Settings that only AWS's tools use, such as region, are passed over.
+// Null if the section has no such setting.
 const IniSetting* find(const IniSection& section, std::string_view name) {
   const auto found = section.settings.find(name);
   return found == section.settings.end() ? nullptr : &found->second;

@@ -26,7 +26,8 @@ class Credentials {
   static Credentials parse(std::string_view text);
 
   // The profile that signed the request. Throws as verify() does, or UnrecognizedClient.
-  const Profile& authenticate(const http::Request&, const Authorization&, Instant now) const;
+  const Profile& authenticate(const http::Request& request, const Authorization& authorization,
+                              Instant now) const;
 
   const std::map<std::string, Profile, std::less<>>& by_access_key() const { return profiles_; }
 

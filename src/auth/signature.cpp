@@ -7,11 +7,13 @@
 #include <utility>
 #include <vector>
 
+#include <boost/algorithm/string/trim_all.hpp>
 #include <fmt/chrono.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <openssl/crypto.h>
 #include <openssl/evp.h>
-#include <openssl/hmac.h>
+#include <openssl/sha.h>
 
 #include "base/ascii.hpp"
 #include "base/codec.hpp"
@@ -23,11 +25,12 @@
 namespace freshet::auth {
 namespace {
 
-// DynamoDB Streams signs as this too.
+// Requests to DynamoDB Streams are signed for this service too.
 constexpr std::string_view service_name = "dynamodb";
 constexpr auto max_skew = std::chrono::minutes(15);
 constexpr std::size_t date_size = 8;
 
+// Leaves out empty parts.
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
   for (const auto part : std::views::split(text, separator)) {
@@ -37,11 +40,11 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 Bytes hmac(std::string_view key, std::string_view message) {
-  Bytes digest(32, '\0');
+  Bytes digest(SHA256_DIGEST_LENGTH, '\0');
   const unsigned char* done =
-      HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()),
-           reinterpret_cast<const unsigned char*>(message.data()), message.size(),
-           reinterpret_cast<unsigned char*>(digest.data()), nullptr);
+      EVP_Q_mac(nullptr, "HMAC", nullptr, "SHA256", nullptr, key.data(), key.size(),
+                reinterpret_cast<const unsigned char*>(message.data()), message.size(),
+                reinterpret_cast<unsigned char*>(digest.data()), digest.size(), nullptr);
   FRESHET_INVARIANT(done != nullptr);
   return digest;
 }
@@ -50,7 +53,7 @@ bool equal_in_constant_time(std::string_view a, std::string_view b) {
   return a.size() == b.size() && CRYPTO_memcmp(a.data(), b.data(), a.size()) == 0;
 }
 
-// YYYYMMDDThhmmssZ.
+// Formats an instant as YYYYMMDDThhmmssZ.
 std::string stamp_of(Instant instant) {
   const std::time_t seconds = micros_of(instant) / 1'000'000;
   return fmt::format("{:%Y%m%dT%H%M%S}Z", fmt::gmtime(seconds));
@@ -87,13 +90,14 @@ std::string canonical_query(std::string_view query) {
   return text;
 }
 
-// By lower-case name. Repeated headers are joined with commas, and runs of spaces become one.
+// Maps each lower-case name to its value. Repeated headers are joined with commas, and runs of
+// spaces become one.
 std::map<std::string, std::string, std::less<>> canonical_headers(const http::Fields& fields) {
   std::map<std::string, std::string, std::less<>> canonical;
   for (const auto& field : fields) {
     const auto [entry, is_first] = canonical.try_emplace(lower_case(field.name_string()));
-    entry->second +=
-        fmt::format("{}{}", is_first ? "" : ",", fmt::join(split(field.value(), ' '), " "));
+    if (!is_first) entry->second += ',';
+    entry->second += boost::trim_all_copy_if(std::string(field.value()), boost::is_any_of(" "));
   }
   return canonical;
 }

@@ -19,13 +19,14 @@ struct Keys {
 };
 
 // Adds X-Amz-Date and Authorization, signing the body and every header; Host must be among them.
-void sign(http::Request&, const Keys&, std::string_view region, Instant now);
+void sign(http::Request& request, const Keys& keys, std::string_view region, Instant now);
 
 // Throws AWS's error as an ApiError unless these keys signed the request for DynamoDB within
 // 15 minutes of `now`, which must come from the real clock.
-void verify(const http::Request&, const Authorization&, const Keys&, Instant now);
+void verify(const http::Request& request, const Authorization& authorization, const Keys& keys,
+            Instant now);
 
-// AWS's error for an access key or session token that it does not know.
+// Throws AWS's error for an access key or session token that it does not know.
 [[noreturn]] void throw_unrecognized_client();
 
 }  // namespace freshet::auth

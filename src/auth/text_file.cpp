@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string_view>
 
+#include <boost/endian/conversion.hpp>
 #include <boost/nowide/utf/convert.hpp>
 
 namespace freshet::auth {
@@ -26,11 +27,12 @@ std::string read_bytes(const std::string& path) {
   return bytes;
 }
 
-std::string from_utf16(std::string_view bytes, std::size_t high_byte) {
+template <boost::endian::order order>
+std::string from_utf16(std::string_view bytes) {
   std::u16string units;
   for (; bytes.size() >= 2; bytes.remove_prefix(2)) {
-    units += static_cast<char16_t>(static_cast<unsigned char>(bytes[high_byte]) << 8 |
-                                   static_cast<unsigned char>(bytes[1 - high_byte]));
+    units += boost::endian::endian_load<char16_t, 2, order>(
+        reinterpret_cast<const unsigned char*>(bytes.data()));
   }
   return boost::nowide::utf::convert_string<char>(units.data(), units.data() + units.size());
 }
@@ -39,8 +41,8 @@ std::string from_utf16(std::string_view bytes, std::size_t high_byte) {
 
 std::string read_text_file(const std::string& path) {
   std::string text = read_bytes(path);
-  if (text.starts_with("\xFF\xFE")) text = from_utf16(text, 1);
-  if (text.starts_with("\xFE\xFF")) text = from_utf16(text, 0);
+  if (text.starts_with("\xFF\xFE")) text = from_utf16<boost::endian::order::little>(text);
+  if (text.starts_with("\xFE\xFF")) text = from_utf16<boost::endian::order::big>(text);
   constexpr std::string_view byte_order_mark = "\uFEFF";
   if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
   return text;

@@ -6,7 +6,8 @@ namespace freshet::http {
 namespace {
 
 constexpr std::size_t small_message_bytes = std::size_t{64} << 10;
-// The budget counts request bytes, each of which stands for this much memory.
+// Handling a request takes up to this many times its size. A response takes only its own size, so
+// it is charged that much less.
 constexpr std::size_t memory_per_request_byte = 8;
 
 }  // namespace

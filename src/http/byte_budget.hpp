@@ -5,12 +5,15 @@
 
 namespace freshet::http {
 
-// Bounds the memory that all requests in flight take together. Safe to share between threads.
+// Bounds the memory that all requests in flight take together. It counts a request's bytes from
+// their arrival until its response has been sent. Small requests may exceed the capacity by a
+// quarter, so that large ones cannot starve them. Safe to share between threads.
 class ByteBudget {
  public:
   explicit ByteBudget(std::size_t capacity) : capacity_(capacity) {}
 
-  // Whether responses that wait for their readers take a quarter of it.
+  // Whether responses that wait for slow readers take over a quarter of the budget. A request that
+  // could add a large one should then be turned away.
   bool is_backed_up() const { return used_by_responses_ > capacity_ / 4; }
 
   // One connection's part of the budget.
@@ -21,11 +24,13 @@ class ByteBudget {
     Share& operator=(const Share&) = delete;
     ~Share() { release(); }
 
-    // False if the budget has no room for a request of that size. It then gives up what it held in
-    // the same step, so that of several half-received requests, the last always finds room.
+    // Raises the share to `request_bytes`, or returns false if the budget has no room. Failing
+    // releases the share in the same atomic step, so that when half-received requests compete, the
+    // last one left always finds room.
     bool grow_to(std::size_t request_bytes);
     // A response cannot be refused, but while it waits for its reader it holds back new requests.
     void add_response(std::size_t response_bytes);
+    // Gives the whole share back.
     void release();
 
    private:

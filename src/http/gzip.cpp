@@ -4,6 +4,7 @@
 #include <memory>
 #include <new>
 
+#include <boost/beast/http/rfc7230.hpp>
 #include <boost/endian/conversion.hpp>
 #include <libdeflate.h>
 
@@ -12,7 +13,7 @@
 namespace freshet::http {
 namespace {
 
-// Clients are usually near, so time matters more than size.
+// Clients are usually on the same machine or network, so time matters more than size.
 constexpr int fastest_level = 1;
 
 template <class Codec>
@@ -21,11 +22,11 @@ auto owned(Codec* codec, void (*release)(Codec*)) {
   return std::unique_ptr<Codec, void (*)(Codec*)>(codec, release);
 }
 
-// Whether a coding's parameters, such as ";q=0.0", rule it out.
-bool has_zero_weight(std::string_view parameters) {
-  const std::size_t equals = parameters.find('=');
-  return equals != std::string_view::npos &&
-         parameters.find_first_not_of("0. \t", equals + 1) == std::string_view::npos;
+// A weight such as "q=0.0" rules a coding out.
+bool has_zero_weight(const beast::http::param_list& parameters) {
+  return std::any_of(parameters.begin(), parameters.end(), [](const auto& parameter) {
+    return beast::iequals(parameter.first, "q") && parse_whole<double>(parameter.second) == 0.0;
+  });
 }
 
 }  // namespace
@@ -64,16 +65,9 @@ bool is_gzipped(const Fields& fields) {
 }
 
 bool accepts_gzip(const Fields& fields) {
-  std::string_view codings = header(fields, "Accept-Encoding");
-  while (!codings.empty()) {
-    const std::string_view coding = codings.substr(0, codings.find(','));
-    const std::string_view name = coding.substr(0, coding.find(';'));
-    if (equals_ignoring_case(trimmed(name), "gzip")) {
-      return !has_zero_weight(coding.substr(name.size()));
-    }
-    codings.remove_prefix(std::min(coding.size() + 1, codings.size()));
-  }
-  return false;
+  beast::http::ext_list codings(header(fields, "Accept-Encoding"));
+  const auto coding = codings.find("gzip");
+  return coding != codings.end() && !has_zero_weight(coding->second);
 }
 
 }  // namespace freshet::http

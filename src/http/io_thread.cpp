@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <chrono>
+#include <exception>
 #include <new>
 #include <utility>
 
 #include <boost/asio/co_spawn.hpp>
-#include <boost/asio/detached.hpp>
 #include <boost/asio/post.hpp>
 
 namespace freshet::http {
@@ -32,7 +32,9 @@ void IoThread::run() {
 }
 
 void IoThread::adopt(Socket socket) {
-  asio::co_spawn(executor(), serve(std::move(socket)), asio::detached);
+  asio::co_spawn(executor(), serve(std::move(socket)), [](const std::exception_ptr& thrown) {
+    if (thrown) std::rethrow_exception(thrown);
+  });
 }
 
 void IoThread::stop() {
@@ -44,6 +46,7 @@ void IoThread::stop() {
 }
 
 Awaitable<void> IoThread::serve(Socket socket) {
+  if (stopping_) co_return;
   Connection connection(std::move(socket), server_);
   connections_.push_back(connection);
   co_await connection.serve();

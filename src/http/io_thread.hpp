@@ -18,7 +18,7 @@ class IoThread {
   // ended.
   void run();
 
-  // Starts to serve a socket that was made with executor(). Any thread may call it, before stop().
+  // Starts to serve a socket that was made with executor(). Any thread may call it.
   void adopt(Socket socket);
   // Winds down every connection. Any thread may call it.
   void stop();

@@ -1,12 +1,21 @@
 #include "http/request_parser.hpp"
 
 #include <new>
+#include <string>
+#include <string_view>
 
 #include <boost/beast/http/error.hpp>
 
 namespace freshet::http {
+namespace {
 
 using ParseError = beast::http::error;
+
+// Beast allocates for each field, so thousands of tiny ones take many times their size. A header
+// with more fields than this is charged to the byte budget.
+constexpr std::size_t max_free_fields = 100;
+
+}  // namespace
 
 RequestParser::RequestParser(const Limits& limits, ByteBudget::Share& share)
     : limits_(limits), share_(share) {
@@ -31,6 +40,8 @@ void RequestParser::on_field_impl(Field field, beast::string_view name, beast::s
   } else if (field == Field::transfer_encoding && !beast::iequals(value, "chunked")) {
     // Beast would take a body in any other coding for the next request.
     error = ParseError::bad_transfer_encoding;
+  } else if (++field_count_ > max_free_fields && !share_.grow_to(field_bytes_)) {
+    error = ParseError::bad_alloc;
   } else {
     get().insert(field, name, value);
   }
@@ -61,8 +72,9 @@ std::size_t RequestParser::on_chunk_body_impl(std::uint64_t /*remaining*/, beast
 }
 
 std::optional<Refusal> refusal_for(const beast::error_code& error) {
-  if (error.category() != make_error_code(ParseError::end_of_stream).category())
+  if (error.category() != make_error_code(ParseError::end_of_stream).category()) {
     return std::nullopt;
+  }
   switch (static_cast<ParseError>(error.value())) {
     case ParseError::end_of_stream:
     case ParseError::partial_message:

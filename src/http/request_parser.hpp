@@ -32,6 +32,7 @@ class RequestParser final : public beast::http::request_parser<Request::body_typ
 
   const Limits& limits_;
   ByteBudget::Share& share_;
+  std::size_t field_count_ = 0;
   std::size_t field_bytes_ = 0;
 };
 

@@ -1,60 +1,56 @@
 #include "http/url.hpp"
 
 #include <algorithm>
-#include <cctype>
 
-#include <fmt/core.h>
+#include <boost/url/encode.hpp>
+#include <boost/url/parse.hpp>
+#include <boost/url/pct_string_view.hpp>
+#include <boost/url/rfc/unreserved_chars.hpp>
+#include <fmt/format.h>
 
 #include "base/ascii.hpp"
-#include "http/message.hpp"
 
 namespace freshet::http {
 namespace {
 
+namespace urls = boost::urls;
+
 constexpr std::uint16_t default_port(bool secure) { return secure ? 443 : 80; }
 
-bool is_unreserved(unsigned char c) {
-  return std::isalnum(c) || c == '-' || c == '.' || c == '_' || c == '~';
-}
+bool is_visible(unsigned char c) { return c > ' ' && c < 0x7F; }
 
-// Removes and returns the host at the start of an authority; empty if there is no valid one.
-std::string_view take_host(std::string_view& authority) {
-  if (!authority.starts_with('[')) {
-    const std::string_view name = authority.substr(0, authority.find(':'));
-    authority.remove_prefix(name.size());
-    return std::ranges::all_of(name, is_unreserved) ? name : "";
-  }
-  const std::size_t close = authority.find_first_not_of("0123456789abcdefABCDEF:.", 1);
-  if (close == std::string_view::npos || authority[close] != ']') return "";
-  const std::string_view address = authority.substr(1, close - 1);
-  authority.remove_prefix(close + 1);
-  return address;
+// Parses a scheme and an authority, with nothing after them.
+std::optional<Url> parse_origin(std::string_view text) {
+  const auto origin = urls::parse_absolute_uri(text);
+  // Boost.URL takes stray text after the port for a path.
+  if (!origin || origin->has_userinfo() || !origin->encoded_path().empty()) return std::nullopt;
+  const bool secure = origin->scheme_id() == urls::scheme::https;
+  if (!secure && origin->scheme_id() != urls::scheme::http) return std::nullopt;
+
+  // The RFC allows more in a name than any real one has, such as the '*' of a would-be wildcard.
+  const std::string_view host = origin->encoded_host_address();
+  const bool is_host = origin->host_type() == urls::host_type::ipv6 ||
+                       (!host.empty() && std::ranges::all_of(host, urls::unreserved_chars));
+  const std::uint16_t port = origin->has_port()
+                                 ? parse_whole<std::uint16_t>(origin->port()).value_or(0)
+                                 : default_port(secure);
+  if (!is_host || port == 0) return std::nullopt;
+  return Url{.secure = secure, .host = lower_case(host), .port = port};
 }
 
 }  // namespace
 
 std::optional<Url> Url::parse(std::string_view text) {
-  const std::size_t scheme_end = text.find("://");
-  const bool is_printable =
-      std::ranges::all_of(text, [](unsigned char c) { return c > ' ' && c < 0x7F; });
-  if (scheme_end == std::string_view::npos || !is_printable) return std::nullopt;
-  const std::string_view scheme = text.substr(0, scheme_end);
-  Url url{.secure = equals_ignoring_case(scheme, "https")};
-  if (!url.secure && !equals_ignoring_case(scheme, "http")) return std::nullopt;
-
-  text.remove_prefix(scheme_end + 3);
-  text = text.substr(0, text.find('#'));
-  std::string_view authority = text.substr(0, text.find_first_of("/?"));
-  text.remove_prefix(authority.size());
-  url.target = fmt::format("{}{}", text.starts_with('/') ? "" : "/", text);
-
-  url.host = lower_case(take_host(authority));
-  url.port = default_port(url.secure);
-  if (!authority.empty()) {
-    if (!authority.starts_with(':')) return std::nullopt;
-    url.port = parse_whole<std::uint16_t>(authority.substr(1)).value_or(0);
+  const std::size_t slashes = text.find("//");
+  if (slashes == std::string_view::npos || !std::ranges::all_of(text, is_visible)) {
+    return std::nullopt;
   }
-  if (url.host.empty() || url.port == 0) return std::nullopt;
+  // The target is kept as it was typed: servers accept characters there that the RFC does not.
+  text = text.substr(0, text.find('#'));
+  const std::string_view origin = text.substr(0, text.find_first_of("/?", slashes + 2));
+  const std::string_view target = text.substr(origin.size());
+  std::optional<Url> url = parse_origin(origin);
+  if (url) url->target = fmt::format("{}{}", target.starts_with('/') ? "" : "/", target);
   return url;
 }
 
@@ -66,27 +62,12 @@ std::string Url::authority() const {
 std::string Url::origin() const { return (secure ? "https://" : "http://") + authority(); }
 
 std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  while (!text.empty()) {
-    const auto escaped = text.size() >= 3 && text.front() == '%'
-                             ? parse_whole<unsigned char>(text.substr(1, 2), 16)
-                             : std::nullopt;
-    decoded += escaped ? static_cast<char>(*escaped) : text.front();
-    text.remove_prefix(escaped ? 3 : 1);
-  }
-  return decoded;
+  const auto encoded = urls::make_pct_string_view(text);
+  return encoded ? encoded->decode() : std::string(text);
 }
 
-std::string percent_encoded(std::string_view text, std::string_view keep) {
-  std::string encoded;
-  for (const char c : text) {
-    if (is_unreserved(c) || keep.find(c) != std::string_view::npos) {
-      encoded += c;
-    } else {
-      encoded += fmt::format("%{:02X}", static_cast<unsigned char>(c));
-    }
-  }
-  return encoded;
+std::string percent_encoded(std::string_view text, const char* keep) {
+  return urls::encode(text, urls::unreserved_chars + urls::grammar::lut_chars(keep));
 }
 
 }  // namespace freshet::http

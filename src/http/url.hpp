@@ -17,18 +17,18 @@ struct Url {
   std::string target = "/";
 
   // Nullopt for anything else, and for a URL that holds a user or password.
-  static std::optional<Url> parse(std::string_view);
+  static std::optional<Url> parse(std::string_view text);
 
-  // The host, and the port unless it is the scheme's own: the value of a Host header.
+  // The value of a Host header: the host, and the port unless it is the scheme's default.
   std::string authority() const;
   // The scheme and authority.
   std::string origin() const;
   bool operator==(const Url&) const = default;
 };
 
-// Leaves a '%' that starts no escape as it is.
-std::string percent_decoded(std::string_view);
+// Returns the text unchanged if it holds a '%' that starts no escape.
+std::string percent_decoded(std::string_view text);
 // Escapes all but letters, digits, "-._~" and the characters in `keep`.
-std::string percent_encoded(std::string_view, std::string_view keep = "");
+std::string percent_encoded(std::string_view text, const char* keep = "");
 
 }  // namespace freshet::http

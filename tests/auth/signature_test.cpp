@@ -1,7 +1,9 @@
 #include "auth/signature.hpp"
 
+#include <array>
 #include <functional>
 #include <utility>
+#include <vector>
 
 #include <doctest/doctest.h>
 
@@ -19,10 +21,10 @@ const Keys keys{"AKID", "secret/key+"};
 const Instant signed_at = sys_days(2026y / 1 / 2) + 3h + 4min + 5s;
 
 http::Request list_tables() {
-  http::Request request{.method = "POST", .target = "/", .body = "{}"};
-  request.headers.add("X-Amz-Target", "DynamoDB_20120810.ListTables");
-  request.headers.add("Host", "localhost:8000");
-  request.headers.add("Content-Type", "application/x-amz-json-1.0");
+  http::Request request(http::Verb::post, "/", 11, "{}");
+  request.insert("X-Amz-Target", "DynamoDB_20120810.ListTables");
+  request.insert("Host", "localhost:8000");
+  request.insert("Content-Type", "application/x-amz-json-1.0");
   return request;
 }
 
@@ -31,13 +33,18 @@ http::Request signed_with(const Keys& signer, http::Request request = list_table
   return request;
 }
 
+std::string authorization_of(const http::Request& request) {
+  return std::string(http::header(request, "Authorization"));
+}
+
 // Replaces text wherever it occurs in a header.
 http::Request edited(http::Request request, std::string_view from, std::string_view to) {
-  const http::Headers before = std::exchange(request.headers, {});
-  for (const auto& [name, value] : before.all()) {
-    std::string line = std::string(name) + ':' + std::string(value);
+  const http::Fields before = request;
+  request.clear();
+  for (const auto& field : before) {
+    std::string line = std::string(field.name_string()) + ':' + std::string(field.value());
     if (const auto at = line.find(from); at != std::string::npos) line.replace(at, from.size(), to);
-    request.headers.add(line.substr(0, line.find(':')), line.substr(line.find(':') + 1));
+    request.insert(line.substr(0, line.find(':')), line.substr(line.find(':') + 1));
   }
   return request;
 }
@@ -54,22 +61,21 @@ std::string outcome_of(const std::function<void()>& action) {
 doctest::String verdict(const http::Request& request, Instant now = signed_at,
                         const Keys& known = keys) {
   const auto check = [&] {
-    verify(request, Authorization::parse(request.header("Authorization")), known, now);
+    verify(request, Authorization::parse(http::header(request, "Authorization")), known, now);
   };
   return outcome_of(check).c_str();
 }
 
 TEST_CASE("signatures equal those that botocore 1.43 makes") {
-  CHECK(signed_with(keys).header("Authorization") ==
+  CHECK(authorization_of(signed_with(keys)) ==
         "AWS4-HMAC-SHA256 Credential=AKID/20260102/eu-west-2/dynamodb/aws4_request, "
         "SignedHeaders=content-type;host;x-amz-date;x-amz-target, "
         "Signature=cb8c101dcec1ec7d6301ad234e02ccbbb323a290fd7ec52e3bcb520385cd6eaa");
 
-  http::Request odd{.method = "GET", .target = "/a%20b/c?z=1&a-b=2&a=%2F&empty"};
-  odd.headers.add("Host", "localhost:8000");
-  odd.headers.add("My-Header", "a   b");
-  CHECK(signed_with({"AKID", "secret/key+", "token"}, odd)
-            .header("Authorization")
+  http::Request odd(http::Verb::get, "/a%20b/c?z=1&a-b=2&a=%2F&empty", 11);
+  odd.insert("Host", "localhost:8000");
+  odd.insert("My-Header", "a   b");
+  CHECK(authorization_of(signed_with({"AKID", "secret/key+", "token"}, odd))
             .ends_with("6c71aab0781de045339911415bea8e6ecef982731c5e5b0ac8eb8aa828c90a99"));
 }
 
@@ -91,11 +97,11 @@ TEST_CASE("a request that was changed after signing is refused") {
   CHECK(verdict(edited(request, "eu-west-2", "eu-west-1")) == mismatch);
   CHECK(verdict(edited(request, "T030405Z", "T030406Z")) == mismatch);
   CHECK(verdict(edited(request, "6eaa", "")) == mismatch);
-  for (const auto part : {&http::Request::method, &http::Request::target, &http::Request::body}) {
-    http::Request changed = request;
-    changed.*part += 'x';
-    CHECK(verdict(changed) == mismatch);
-  }
+  std::array changed{request, request, request};
+  changed[0].method(http::Verb::put);
+  changed[1].target("/x");
+  changed[2].body() += 'x';
+  for (const http::Request& each : changed) CHECK(verdict(each) == mismatch);
   CHECK(verdict(edited(request, "/dynamodb/", "/s3/")) == Contains("correct service"));
   CHECK(verdict(edited(request, "/20260102/", "/20260101/")) == Contains("Date in Credential"));
   CHECK(verdict(edited(request, "host;", "")) == Contains("'Host' must be"));
@@ -115,7 +121,7 @@ TEST_CASE("credentials admit only their own keys") {
       Credentials::parse("[a]\naws_access_key_id=AKID\naws_secret_access_key=secret/key+");
   const auto admit = [&](const Keys& signer) {
     const http::Request request = signed_with(signer);
-    const auto authorization = Authorization::parse(request.header("Authorization"));
+    const auto authorization = Authorization::parse(http::header(request, "Authorization"));
     return outcome_of([&] {
       const Profile& profile = credentials.authenticate(request, authorization, signed_at);
       CHECK(profile.name == "a");

@@ -26,10 +26,12 @@ class Identity {
     X509_set_version(certificate.get(), X509_VERSION_3);
     X509_gmtime_adj(X509_getm_notBefore(certificate.get()), -60);
     X509_gmtime_adj(X509_getm_notAfter(certificate.get()), 3600);
-    X509_NAME* name = X509_get_subject_name(certificate.get());
+    X509_NAME* name = X509_NAME_new();
     X509_NAME_add_entry_by_txt(name, "O", MBSTRING_ASC,
                                reinterpret_cast<const unsigned char*>("test"), -1, -1, 0);
+    X509_set_subject_name(certificate.get(), name);
     X509_set_issuer_name(certificate.get(), name);
+    X509_NAME_free(name);
     X509_set_pubkey(certificate.get(), key.get());
     X509_EXTENSION* names =
         X509V3_EXT_conf_nid(nullptr, nullptr, NID_subject_alt_name, alternative_name);
@@ -51,7 +53,7 @@ class Identity {
 
 Url url_of(TestServer& server) { return Url::parse(server->url()).value(); }
 
-const Request get{.method = "GET", .target = "/"};
+const Request get(Verb::get, "/", 11);
 
 TEST_CASE("the client exchanges large and small messages over IPv4, IPv6 and TLS") {
   const Identity identity("IP:127.0.0.1");
@@ -59,14 +61,12 @@ TEST_CASE("the client exchanges large and small messages over IPv4, IPv6 and TLS
     TestServer server(options);
     Client client(url_of(server), {.ca_file = identity.path});
     const std::string large(3 << 20, 'x');
-    CHECK(client.send({.method = "POST", .target = "/", .body = large}).body == "POST / " + large);
-    CHECK(client.send({.method = "HEAD", .target = "/"}).body.empty());
+    CHECK(client.send({Verb::post, "/", 11, large}).body() == "POST / " + large);
+    CHECK(client.send({Verb::head, "/", 11}).body().empty());
     const Response response = client.send(get);
-    CHECK(response.header("content-type") == "text/plain");
-    CHECK(
-        client.send({.method = "PUT", .target = "/", .body = std::string(17 << 20, 'x')}).status ==
-        413);
-    CHECK(client.send(get).status == 200);
+    CHECK(header(response, "content-type") == "text/plain");
+    CHECK(client.send({Verb::put, "/", 11, std::string(17 << 20, 'x')}).result_int() == 413);
+    CHECK(client.send(get).result_int() == 200);
   }
 }
 
@@ -75,13 +75,13 @@ TEST_CASE("the client trusts only a known certificate for the host it asked for"
   TestServer server(identity.options());
   Url by_name = url_of(server);
   by_name.host = "localhost";
-  CHECK(Client(by_name, {.ca_file = identity.path}).send(get).status == 200);
+  CHECK(Client(by_name, {.ca_file = identity.path}).send(get).result_int() == 200);
   CHECK_THROWS_WITH_AS(Client(by_name).send(get), Contains("self-signed"), TlsError);
   CHECK_THROWS_WITH_AS(Client(url_of(server), {.ca_file = identity.path}).send(get),
                        Contains("mismatch"), TlsError);
   CHECK_THROWS_WITH_AS(Client(by_name, {.ca_file = "/missing.pem"}).send(get),
                        Contains("/missing.pem"), TlsError);
-  CHECK(Client(url_of(server), {.verify_certificate = false}).send(get).status == 200);
+  CHECK(Client(url_of(server), {.verify_certificate = false}).send(get).result_int() == 200);
 }
 
 TEST_CASE("a bad certificate or key stops the server with one line") {
@@ -98,16 +98,15 @@ TEST_CASE("a bad certificate or key stops the server with one line") {
 TEST_CASE("the client gives up on a silent server, and then starts afresh") {
   TestServer server;
   Client client(url_of(server), {.timeout = 500ms});
-  CHECK_THROWS_WITH_AS(client.send({.method = "GET", .target = "/hold"}), Contains("timed out"),
-                       NetworkError);
-  server.held()({.body = "too late"});
-  CHECK(client.send(get).body == "GET / ");
+  CHECK_THROWS_WITH_AS(client.send({Verb::get, "/hold", 11}), Contains("timed out"), NetworkError);
+  server.held()(ok("too late"));
+  CHECK(client.send(get).body() == "GET / ");
 }
 
 TEST_CASE("the client sends nothing down a connection that the server has closed") {
   TestServer server;
   Client client(url_of(server));
-  REQUIRE(client.send(get).status == 200);
+  REQUIRE(client.send(get).result_int() == 200);
   server->stop();
   server.join();
   CHECK_THROWS_WITH_AS(client.send(get),

@@ -15,8 +15,8 @@ namespace freshet::http {
 class RawSocket {
  public:
   RawSocket() : descriptor_(socket(AF_INET, SOCK_STREAM, 0)) {
-    const timeval patience{.tv_sec = 30};
-    setsockopt(descriptor_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    const timeval timeout{.tv_sec = 30};
+    setsockopt(descriptor_, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
   }
   explicit RawSocket(std::uint16_t port) : RawSocket() { REQUIRE(connect_to(port)); }
   RawSocket(const RawSocket&) = delete;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
+#include "captured_log.hpp"
 #include "http/byte_budget.hpp"
 #include "http/gzip.hpp"
 #include "raw_socket.hpp"
@@ -41,21 +42,8 @@ TEST_CASE("a response carries its status, date, type, length and headers") {
   REQUIRE(strptime(&response[date], "%a, %d %b %Y %H:%M:%S GMT", &sent) == &response[date + 29]);
   CHECK(std::abs(timegm(&sent) - std::time(nullptr)) < 60);
   CHECK(response.erase(date, 29) ==
-        "HTTP/1.1 200 OK\r\nDate: \r\nContent-Type: text/plain\r\nContent-Length: 12\r\n"
-        "Echo: x\r\nConnection: close\r\n\r\nPOST /a?b hi");
-}
-
-TEST_CASE("a client is alone after eight requests in a row, until another sends one") {
-  TestServer server;
-  const RawSocket client(server->port());
-  const auto expect = [&](std::string_view answer) {
-    client.send(post("/alone", ""));
-    CHECK(client.read_through(".").ends_with(answer));
-  };
-  for (int i = 0; i < 8; ++i) expect("in company.");
-  expect("alone.");
-  CHECK(answer_to(server, post("/alone", "", closing)).ends_with("in company."));
-  expect("in company.");
+        "HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nEcho: x\r\nDate: \r\n"
+        "Content-Length: 12\r\nConnection: close\r\n\r\nPOST /a?b hi");
 }
 
 TEST_CASE("HEAD gets the length without the body, and 204 gets neither") {
@@ -66,7 +54,7 @@ TEST_CASE("HEAD gets the length without the body, and 204 gets neither") {
 
   const RawSocket client(server->port());
   client.send("GET /hold HTTP/1.0\r\n\r\n");
-  server.held()({.status = 204, .body = "ignored"});
+  server.held()({Status::no_content, 11, "ignored"});
   CHECK(client.read_to_end().ends_with("GMT\r\nConnection: close\r\n\r\n"));
 }
 
@@ -83,11 +71,28 @@ TEST_CASE("pipelined requests are answered in order, whichever thread answers") 
   TestServer server;
   const RawSocket client(server->port());
   client.send(post("/hold", "") + post("/second", "") + post("/last", "x", closing));
-  server.held()({.body = "first"});
+  server.held()(ok("first"));
   const std::string all = client.read_to_end();
   CHECK(all.find("first") < all.find("POST /second"));
   CHECK(all.find("POST /second") < all.find("POST /last x"));
   CHECK(all.ends_with("POST /last x"));
+}
+
+TEST_CASE("empty lines between requests are skipped") {
+  TestServer server;
+  const RawSocket client(server->port());
+  client.send("\r\n" + post("/", "1") + "\r\n");
+  client.read_through("POST / 1");
+  client.send("\n" + post("/", "2", closing));
+  CHECK(client.read_to_end().ends_with("POST / 2"));
+}
+
+TEST_CASE("a chunk's size line or trailer is held to the limit on headers") {
+  TestServer server({.limits = {.max_header_bytes = 200}});
+  const std::string chunked = "POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n";
+  const std::string endless(300, 'x');
+  CHECK(answer_to(server, chunked + "1;" + endless).starts_with("HTTP/1.1 431"));
+  CHECK(answer_to(server, chunked + "0\r\nA: " + endless).starts_with("HTTP/1.1 431"));
 }
 
 TEST_CASE("each of many connections on several threads gets its own answer") {
@@ -98,8 +103,7 @@ TEST_CASE("each of many connections on several threads gets its own answer") {
     clients.emplace_back(server->port()).send(post("/hold", "", closing));
     responders.push_back(server.held());
   }
-  for (int i = 0; const Responder& respond : responders)
-    respond({.body = fmt::format("<{}>", i++)});
+  for (int i = 0; const Responder& respond : responders) respond(ok(fmt::format("<{}>", i++)));
   for (int i = 0; const RawSocket& client : clients) {
     CHECK(client.read_to_end().ends_with(fmt::format("<{}>", i++)));
   }
@@ -193,7 +197,7 @@ TEST_CASE("a silent or stalled client is dropped, but never one that waits for t
   const RawSocket silent(server->port());
   CHECK(answer_to(server, post_head("/", 5) + "12").empty());
   CHECK(silent.read_to_end().empty());
-  respond({.body = "late"});
+  respond(ok("late"));
   CHECK(waiting.read_to_end().ends_with("late"));
 }
 
@@ -213,7 +217,7 @@ TEST_CASE("stopping closes idle connections and finishes the requests that have 
   CHECK_FALSE(RawSocket().connect_to(server->port()));
   sending.send("body");
   CHECK(sending.read_to_end().ends_with("POST / body"));
-  respond({.body = "done"});
+  respond(ok("done"));
   CHECK(waiting.read_to_end().ends_with("Connection: close\r\n\r\ndone"));
   server.join();
 }
@@ -221,11 +225,12 @@ TEST_CASE("stopping closes idle connections and finishes the requests that have 
 TEST_CASE("an answer to a client that has left is dropped") {
   TestServer server;
   RawSocket(server->port()).send(post("/hold", ""));
-  server.held()({.body = std::string(8 << 20, 'x')});
+  server.held()(ok(std::string(8 << 20, 'x')));
   CHECK(answer_to(server, post("/", "next", closing)).ends_with("next"));
 }
 
 TEST_CASE("with no descriptor left the server warns, and accepts once there is one") {
+  CapturedLog captured;
   TestServer server;
   const RawSocket client;
   rlimit usual{};
@@ -233,17 +238,14 @@ TEST_CASE("with no descriptor left the server warns, and accepts once there is o
   const rlimit none{0, usual.rlim_max};
   REQUIRE(setrlimit(RLIMIT_NOFILE, &none) == 0);
   CHECK(client.connect_to(server->port()));
-  CHECK(server.first_warning() == "new connections must wait: Too many open files");
+  CHECK(captured.next_line().ends_with("new connections must wait: Too many open files"));
   setrlimit(RLIMIT_NOFILE, &usual);
   client.send(post("/", "served", closing));
   CHECK(client.read_to_end().ends_with("served"));
 }
 
 TEST_CASE("a server that cannot listen says why") {
-  struct Unused : Handler {
-    void handle(const Request&, Responder) override {}
-    Response refuse(Refusal) override { return {}; }
-  } handler;
+  EchoHandler handler;
   TestServer first;
   CHECK_THROWS_WITH(
       Server({.port = first->port()}, handler),
