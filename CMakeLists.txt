@@ -26,7 +26,7 @@ pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.35)
 # Lowest first: a layer may use only those that precede it.
 foreach(layer
     src/base src/model src/http src/auth src/storage src/expression src/engine
-    src/api src/client backends/sqlite backends/postgres src/cli)
+    src/api src/console src/server src/client backends/sqlite backends/postgres src/cli)
   add_subdirectory(${layer})
 endforeach()
 

@@ -24,7 +24,8 @@ endforeach()
 file(GLOB fixture_sources CONFIGURE_DEPENDS fixture/*.cpp)
 add_library(freshet_fixture STATIC ${fixture_sources})
 target_include_directories(freshet_fixture PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(freshet_fixture PUBLIC freshet_engine freshet_sqlite freshet_postgres)
+target_link_libraries(freshet_fixture PUBLIC
+  freshet_engine freshet_engine_txn freshet_sqlite freshet_postgres)
 
 foreach(folder storage engine jobs simulation)
   freshet_tests(${folder} freshet_fixture)

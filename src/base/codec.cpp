@@ -1,10 +1,9 @@
 #include "base/codec.hpp"
 
-// SHA256_Init needs no provider, whose loading would double the time to the first answer.
-#define OPENSSL_SUPPRESS_DEPRECATED
-
 #include <algorithm>
+#include <stdexcept>
 
+#include <boost/algorithm/hex.hpp>
 #include <libdeflate.h>
 #include <openssl/evp.h>
 #include <openssl/sha.h>
@@ -24,13 +23,8 @@ bool is_base64_digit(char c) { return is_alphanumeric(c) || c == '+' || c == '/'
 }  // namespace
 
 std::string to_hex(std::string_view bytes) {
-  constexpr std::string_view digits = "0123456789abcdef";
   std::string hex(bytes.size() * 2, '\0');
-  char* out = hex.data();
-  for (const unsigned char byte : bytes) {
-    *out++ = digits[byte >> 4];
-    *out++ = digits[byte & 0xF];
-  }
+  boost::algorithm::hex_lower(bytes.begin(), bytes.end(), hex.begin());
   return hex;
 }
 
@@ -58,11 +52,12 @@ std::uint32_t crc32_of(std::string_view bytes) {
 }
 
 Bytes sha256_of(std::string_view bytes) {
+  // Otherwise OpenSSL would look the algorithm up at every call, under a lock.
+  static const EVP_MD* const sha256 = EVP_MD_fetch(nullptr, "SHA256", nullptr);
   Bytes digest(SHA256_DIGEST_LENGTH, '\0');
-  SHA256_CTX context;
-  SHA256_Init(&context);
-  SHA256_Update(&context, bytes.data(), bytes.size());
-  SHA256_Final(raw(digest), &context);
+  if (EVP_Digest(bytes.data(), bytes.size(), raw(digest), nullptr, sha256, nullptr) != 1) {
+    throw std::runtime_error("OpenSSL cannot compute SHA-256");
+  }
   return digest;
 }
 

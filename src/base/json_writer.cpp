@@ -4,8 +4,8 @@
 #include <array>
 #include <charconv>
 
-#include <boost/nowide/utf/utf.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 namespace freshet {
 namespace {
@@ -16,21 +16,18 @@ constexpr auto is_plain_ascii = [] {
   return plain;
 }();
 
-// Appends the character at `at`, which is not plain ASCII, and returns where the next begins.
-const char* append_special(std::string& out, const char* at, const char* end) {
-  const auto byte = static_cast<unsigned char>(*at);
-  if (byte < 0x80) {
-    out += byte < 0x20 ? fmt::format("\\u{:04x}", byte) : std::string{'\\', *at};
-    return at + 1;
+// Stored items are compared byte for byte, and have always spelt a line break \u000a. So the short
+// escapes that nlohmann/json prefers, such as \n, are written out.
+void append_with_long_escapes(std::string& out, std::string_view json) {
+  constexpr std::string_view letters = "bfnrt";
+  constexpr std::array<std::string_view, 5> spellings{"u0008", "u000c", "u000a", "u000d", "u0009"};
+  for (std::size_t at = json.find('\\'); at != std::string_view::npos; at = json.find('\\')) {
+    const std::size_t letter = letters.find(json[at + 1]);
+    out += json.substr(0, at + 1);
+    out += letter == std::string_view::npos ? json.substr(at + 1, 1) : spellings.at(letter);
+    json.remove_prefix(at + 2);
   }
-  const char* next = at;
-  if (boost::nowide::utf::is_valid_codepoint(
-          boost::nowide::utf::utf_traits<char>::decode(next, end))) {
-    out.append(at, next);
-    return next;
-  }
-  out += "\uFFFD";
-  return at + 1;
+  out += json;
 }
 
 }  // namespace
@@ -44,15 +41,15 @@ JsonWriter& JsonWriter::key(std::string_view name) {
 
 void JsonWriter::string(std::string_view value) {
   separate();
-  text_ += '"';
-  const char* const end = value.data() + value.size();
-  for (const char* at = value.data(); at != end;) {
-    const char* special =
-        std::find_if(at, end, [](unsigned char byte) { return !is_plain_ascii[byte]; });
-    text_.append(at, special - at);
-    at = special == end ? end : append_special(text_, special, end);
+  if (std::ranges::all_of(value, [](unsigned char byte) { return is_plain_ascii[byte]; })) {
+    text_ += '"';
+    text_ += value;
+    text_ += '"';
+  } else {
+    using nlohmann::json;
+    append_with_long_escapes(text_,
+                             json(value).dump(-1, ' ', false, json::error_handler_t::replace));
   }
-  text_ += '"';
 }
 
 void JsonWriter::integer(std::int64_t value) {

@@ -1,10 +1,11 @@
 #include "base/log.hpp"
 
+#include <nlohmann/json.hpp>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
-#include "base/json_writer.hpp"
 #include "base/printable.hpp"
+#include "base/time.hpp"
 
 namespace freshet::log {
 namespace {
@@ -14,13 +15,11 @@ std::string_view view_of(spdlog::string_view_t text) { return {text.data(), text
 class JsonFormatter final : public spdlog::formatter {
  public:
   void format(const spdlog::details::log_msg& entry, spdlog::memory_buf_t& line) override {
-    line.append(json_object([&](JsonWriter& out) {
-                  out.string("time",
-                             format_timestamp(std::chrono::floor<Duration>(entry.time)) + "Z");
-                  out.string("level", view_of(spdlog::level::to_string_view(entry.level)));
-                  out.string("message", view_of(entry.payload));
-                }) +
-                "\n");
+    const nlohmann::ordered_json object{
+        {"time", format_timestamp(std::chrono::floor<Duration>(entry.time)) + "Z"},
+        {"level", view_of(spdlog::level::to_string_view(entry.level))},
+        {"message", view_of(entry.payload)}};
+    line.append(object.dump() + "\n");
   }
 
   std::unique_ptr<spdlog::formatter> clone() const override {

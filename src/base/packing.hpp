@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <string_view>
 
+#include <boost/endian/conversion.hpp>
+
 #include "base/codec.hpp"
 
 namespace freshet {
@@ -12,9 +14,8 @@ namespace freshet {
 // Big-endian, so that byte order is numeric order for numbers that are not negative.
 template <std::integral Integer>
 void pack(Bytes& out, Integer value) {
-  for (int shift = 8 * (sizeof value - 1); shift >= 0; shift -= 8) {
-    out += static_cast<char>(static_cast<std::uint64_t>(value) >> shift);
-  }
+  const Integer big = boost::endian::native_to_big(value);
+  out.append(reinterpret_cast<const char*>(&big), sizeof big);
 }
 
 inline void pack_sized(Bytes& out, std::string_view bytes) {
@@ -29,9 +30,8 @@ class Unpacker {
 
   template <std::integral Integer>
   Integer take() {
-    std::uint64_t value = 0;
-    for (const unsigned char byte : take_bytes(sizeof(Integer))) value = value << 8 | byte;
-    return static_cast<Integer>(value);
+    const auto* big = reinterpret_cast<const unsigned char*>(take_bytes(sizeof(Integer)).data());
+    return boost::endian::endian_load<Integer, sizeof(Integer), boost::endian::order::big>(big);
   }
 
   std::string_view take_sized() { return take_bytes(take<std::uint32_t>()); }

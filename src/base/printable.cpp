@@ -1,7 +1,7 @@
 #include "base/printable.hpp"
 
 #include <boost/nowide/utf/utf.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace freshet {
 namespace {

@@ -1,20 +1,16 @@
 #include "base/time.hpp"
 
-#include <fmt/core.h>
+#include <fmt/chrono.h>
 
 namespace freshet {
 
 Instant wall_clock_now() { return std::chrono::floor<Duration>(std::chrono::system_clock::now()); }
 
 std::string format_timestamp(Instant instant) {
-  using namespace std::chrono;
-  const auto midnight = floor<days>(instant);
-  const year_month_day date(midnight);
-  const hh_mm_ss time(floor<milliseconds>(instant - midnight));
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}", static_cast<int>(date.year()),
-                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()),
-                     time.hours().count(), time.minutes().count(), time.seconds().count(),
-                     time.subseconds().count());
+  const auto second = std::chrono::floor<std::chrono::seconds>(instant);
+  const auto millis = std::chrono::floor<std::chrono::milliseconds>(instant - second);
+  return fmt::format("{:%FT%T}.{:03}", fmt::gmtime(second.time_since_epoch().count()),
+                     millis.count());
 }
 
 }  // namespace freshet

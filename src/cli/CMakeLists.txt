@@ -1,4 +1,4 @@
-freshet_layer(cli USES api client sqlite postgres PRIVATE CLI11::CLI11)
+freshet_layer(cli USES server client sqlite postgres PRIVATE CLI11::CLI11)
 
 add_executable(freshet main.cpp)
 target_link_libraries(freshet PRIVATE freshet_cli)

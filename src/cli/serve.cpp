@@ -4,21 +4,21 @@
 #include <cstdio>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "api/service.hpp"
 #include "base/log.hpp"
 #include "cli/database.hpp"
 #include "engine/engine.hpp"
+#include "server/dispatcher.hpp"
 
 namespace freshet::cli {
 namespace {
 
-api::Options access_for(const ServeOptions& options) {
-  api::Options access{.test_controls = options.test_controls,
-                      .shared = options.shared,
-                      .cors = options.cors,
-                      .loopback = http::binds_to_loopback(options.http.host)};
+server::Options access_for(const ServeOptions& options) {
+  server::Options access{.test_controls = options.test_controls,
+                         .shared = options.shared,
+                         .cors = options.cors,
+                         .loopback = http::binds_to_loopback(options.http.host)};
   if (!options.credentials_file.empty()) {
     access.credentials = auth::Credentials::load(options.credentials_file);
   } else if (!access.loopback && !options.allow_anonymous) {
@@ -43,20 +43,19 @@ void serve(const ServeOptions& options) {
   // A limit on file size then fails the write, as a full disk does, and not the whole server.
   std::signal(SIGXFSZ, SIG_IGN);
   log::configure(options.log);
-  api::Options access = access_for(options);
+  server::Options access = access_for(options);
   const std::unique_ptr<storage::Store> store = open_database(options.database, options.sync);
 
-  api::Metrics metrics;
+  server::Metrics metrics;
   engine::Engine engine(*store, options.engine, metrics);
-  engine::Scheduler scheduler(engine, options.intervals);
-  api::Service service(engine, scheduler, metrics, std::move(access));
+  const auto dispatcher = server::make_dispatcher(engine, metrics, std::move(access));
   const engine::ClockReading clock = engine.clock();
-  http::Server server(options.http, service);
+  http::Server server(options.http, *dispatcher);
 
   warn_of_moved_clock(clock);
   fmt::print("{}Freshet is listening on {}\n", options.banner, server.url());
   std::fflush(stdout);
-  scheduler.start();
+  engine.jobs().start();
   server.run();
 }
 

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "base/log.hpp"
-#include "engine/jobs/scheduler.hpp"
 #include "engine/options.hpp"
 #include "http/server.hpp"
 #include "storage/store.hpp"
@@ -16,7 +15,7 @@ struct ServeOptions {
   std::string database = "freshet.db";
   storage::Sync sync = storage::Sync::Full;
   engine::Options engine;
-  engine::Intervals intervals;
+
   bool test_controls = false;
   bool shared = false;
   std::string credentials_file;

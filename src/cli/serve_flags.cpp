@@ -35,9 +35,9 @@ void add_serve_flags(FlagSet flags, ServeOptions& options) {
   flags.duration("--shard-lifetime", engine.shard_lifetime,
                  "When shards roll over; 0s is never (4h)");
   flags.duration("--retention", engine.retention, "How long records are kept (24h)");
-  flags.interval("--sweep-interval", options.intervals.sweep,
+  flags.interval("--sweep-interval", engine.sweep_interval,
                  "How often old records are trimmed (1h)");
-  flags.interval("--ttl-interval", options.intervals.expiry,
+  flags.interval("--ttl-interval", engine.expiry_interval,
                  "How often expired items are deleted (1s)");
   flags.duration("--control-plane-delay", engine.control_plane_delay,
                  "How long tables stay CREATING or DELETING (0s)");

@@ -12,10 +12,23 @@ namespace {
 // Positions have 16 digits, which last until 2286.
 constexpr Instant latest_time = std::chrono::sys_days(std::chrono::year(2201) / 1 / 1);
 
+// Returns the new time.
+Instant raise_clock_offset(Context& context, Duration step) {
+  if (step < Duration(0)) throw validation_error("The clock cannot be moved back");
+  const storage::RowKey counter = layout::clock_offset();
+  Transaction txn(context, {layout::catalog_lock}, {counter});
+  if (step >= latest_time - txn.now())
+    throw validation_error("The clock cannot be moved past the year 2200");
+  const Duration offset = Duration(counter_in(counter, txn.get(counter))) + step;
+  txn.put(counter, std::to_string(offset.count()));
+  txn.commit();
+  return txn.now() + step;
+}
+
 }  // namespace
 
 Engine::Engine(storage::Store& store, Options options, Observer& observer)
-    : context_(std::make_unique<Context>(store, options, observer)) {
+    : context_(std::make_unique<Context>(store, options, observer)), scheduler_(*context_) {
   context_->incarnation = mint_incarnation(*context_);
   while (committers_.size() < store.traits().writers) {
     committers_.push_back(std::make_unique<Committer>(*context_));
@@ -32,27 +45,14 @@ void Engine::submit(WriteRequest request, WriteCallback done) {
   committers_[share % committers_.size()]->submit({std::move(request), std::move(done)});
 }
 
-void Engine::commit_here(WriteRequest request, WriteCallback done) {
-  std::vector<QueuedWrite> group;
-  group.push_back({std::move(request), std::move(done)});
-  while (!group.empty()) group = commit_group(*context_, std::move(group));
-}
-
 ClockReading Engine::clock() {
   const TimedSnapshot snapshot = context_->read_timed({});
   return {snapshot.now, snapshot.now - snapshot.clock};
 }
 
-ClockReading Engine::advance_clock(Duration step) {
-  if (step < Duration(0)) throw validation_error("The clock cannot be moved back");
-  const storage::RowKey counter = layout::clock_offset();
-  Transaction txn(*context_, {layout::catalog_lock}, {counter});
-  if (step >= latest_time - txn.now())
-    throw validation_error("The clock cannot be moved past the year 2200");
-  const Duration offset = Duration(counter_in(counter, txn.get(counter))) + step;
-  txn.put(counter, std::to_string(offset.count()));
-  txn.commit();
-  return {txn.now() + step, offset};
+Instant Engine::advance_clock(Duration step) {
+  scheduler_.run_due(raise_clock_offset(*context_, step));
+  return clock().now;
 }
 
 std::int64_t Engine::incarnation() const { return context_->incarnation; }

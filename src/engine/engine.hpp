@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "engine/catalog/catalog.hpp"
+#include "engine/jobs/scheduler.hpp"
 #include "engine/observer.hpp"
 #include "engine/options.hpp"
 #include "engine/read/reader.hpp"
@@ -30,38 +31,41 @@ struct ClockReading {
 // Besides ApiError, any call may throw a storage::Error, which clients get as a retryable 500.
 class Engine {
  public:
-  // Mints this start's incarnation, or throws if the database cannot vouch for a new one.
-  Engine(storage::Store&, Options, Observer&);
-  // Finishes the writes that are queued.
+  // Takes a new incarnation number for this start, or throws if the database cannot vouch for one.
+  // The store and the observer must outlive the engine. Jobs wait for jobs().start().
+  Engine(storage::Store& store, Options options, Observer& observer);
+  // Stops the jobs, and finishes the writes that are queued.
   ~Engine();
 
   Catalog catalog() { return Catalog(*context_); }
   Reader reader() { return Reader(*context_); }
   Streams streams() { return Streams(*context_); }
   Lineage lineage() { return Lineage(*context_); }
+  Scheduler& jobs() { return scheduler_; }
 
-  // Queues the request without waiting. `done` runs once the write is durable or has failed.
-  void submit(WriteRequest, WriteCallback done);
-  // The same, but on this thread and in a commit of its own, for a write that has none to share.
-  void commit_here(WriteRequest, WriteCallback done);
+  // Queues the request without waiting. `done` runs once the write is durable or has failed: on a
+  // committer's thread, or within this call if the queue is full.
+  void submit(WriteRequest request, WriteCallback done);
 
   // Throws while the database is unreachable.
   ClockReading clock();
-  // For good. Refuses to go back, or past the year 2200.
-  ClockReading advance_clock(Duration);
+  // Moves the database's clock on for good, runs the jobs that fall due, and returns the new time.
+  // Refuses to go back, or past the year 2200.
+  Instant advance_clock(Duration step);
 
   std::int64_t incarnation() const;
   // "sqlite" or "postgres".
   std::string_view backend() const;
-  // Whether the database is in this process. Small reads are then so quick that handing them to
-  // another thread would cost more.
+  // Whether the database is in this process, so that reading one key is only a function call.
   bool is_local() const;
 
-  Context& context() { return *context_; }
-
  private:
+  // The tests define this, to run one job's step at a time.
+  friend struct TestAccess;
+
   std::unique_ptr<Context> context_;
   std::vector<std::unique_ptr<Committer>> committers_;
+  Scheduler scheduler_;
 };
 
 }  // namespace freshet::engine

@@ -25,6 +25,9 @@ struct Options {
   // Zero is for ever.
   Duration shard_lifetime = std::chrono::hours(4);
   Duration retention = std::chrono::hours(24);
+  // How often old records are trimmed, and how often expired items are deleted.
+  Duration sweep_interval = std::chrono::hours(1);
+  Duration expiry_interval = std::chrono::seconds(1);
   // How long tables stay CREATING and DELETING, and streams ENABLING and DISABLING.
   Duration control_plane_delay{0};
   // Whether a deleted table's streams stay readable once its name is created again.

@@ -199,7 +199,7 @@ class Inspector {
   void need_type_name(const Operand& operand) {
     const auto* value = std::get_if<Value>(&operand.node);
     const auto* name = value ? value->as<std::string>() : nullptr;
-    if (name == nullptr || value_type_named(*name)) return;
+    if (name == nullptr || value_types.find(*name)) return;
     note(
         "Invalid attribute type name found; type: {}, valid types: "
         "{{ B,NULL,SS,BOOL,L,BS,N,NS,S,M }}",

@@ -1,6 +1,10 @@
 #include "model/arn.hpp"
 
-#include <fmt/core.h>
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/ascii.hpp"
 
 namespace freshet {
 namespace {
@@ -15,6 +19,17 @@ std::string_view take_field(std::string_view& text) {
 }
 
 }  // namespace
+
+bool has_plain_characters(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, [](char c) {
+    return is_alphanumeric(c) || c == '_' || c == '.' || c == '-';
+  });
+}
+
+bool is_plain_name(std::string_view text) {
+  return text.size() >= min_name_length && text.size() <= max_name_length &&
+         has_plain_characters(text);
+}
 
 std::optional<TableArn> TableArn::parse(std::string_view text) {
   if (take_field(text) != "arn" || !take_field(text).starts_with("aws") ||

@@ -8,6 +8,14 @@
 
 namespace freshet {
 
+// Whether the text is 3 to 255 letters, digits, '_', '.' and '-', as table and index names are.
+bool is_plain_name(std::string_view text);
+// The same test of its characters alone. Empty text fails it.
+bool has_plain_characters(std::string_view text);
+
+inline constexpr std::size_t min_name_length = 3;
+inline constexpr std::size_t max_name_length = 255;
+
 struct TableArn {
   Namespace owner;
   TableName table;

@@ -1,37 +1,30 @@
 #include "model/cancellation.hpp"
 
-#include "base/json_writer.hpp"
-
 namespace freshet {
 namespace {
 
-std::string_view code_of(const std::optional<ApiError>& reason) {
-  if (!reason) return "None";
-  if (reason->code() == ErrorCode::ConditionalCheckFailed) return "ConditionalCheckFailed";
-  return reason->code() == ErrorCode::DuplicateItem ? "DuplicateItem" : "ValidationError";
+std::string cancellation_message(const std::vector<CancellationReason>& reasons) {
+  std::string codes;
+  for (const CancellationReason& reason : reasons) {
+    codes.append(codes.empty() ? "" : ", ").append(reason.code);
+  }
+  return "Transaction cancelled, please refer cancellation reasons for specific reasons [" + codes +
+         "]";
 }
 
 }  // namespace
 
-ApiError transaction_cancelled(const CancellationReasons& reasons) {
-  std::string codes;
-  JsonWriter members;
-  members.array("CancellationReasons", [&] {
-    for (const std::optional<ApiError>& reason : reasons) {
-      codes.append(codes.empty() ? "" : ", ").append(code_of(reason));
-      members.object([&] {
-        members.string("Code", code_of(reason));
-        if (!reason) return;
-        members.string("Message", reason->message());
-        if (!reason->extra_members().empty()) members.raw(reason->extra_members());
-      });
-    }
-  });
-  return {ErrorCode::TransactionCanceled,
-          "Transaction cancelled, please refer cancellation reasons for specific reasons [" +
-              codes + "]",
-          std::move(members).take()};
+CancellationReason CancellationReason::of(const ApiError& error) {
+  if (const auto* failed = dynamic_cast<const ConditionFailed*>(&error)) {
+    return {"ConditionalCheckFailed", error.message(), failed->item()};
+  }
+  return {error.code() == ErrorCode::DuplicateItem ? "DuplicateItem" : "ValidationError",
+          error.message()};
 }
+
+TransactionCancelled::TransactionCancelled(std::vector<CancellationReason> reasons)
+    : ApiError(ErrorCode::TransactionCanceled, cancellation_message(reasons)),
+      reasons_(std::move(reasons)) {}
 
 ApiError repeated_item(bool is_transaction) {
   return validation_error(is_transaction

@@ -1,35 +1,69 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "model/error.hpp"
+#include "model/stored_item.hpp"
 
+// The errors of conditional writes and of transactions, which say more than a code and a message.
 namespace freshet {
 
-// One for each part of a transaction; nullopt where that part was sound.
-using CancellationReasons = std::vector<std::optional<ApiError>>;
+class ConditionFailed : public ApiError {
+ public:
+  explicit ConditionFailed(std::optional<StoredItem> item)
+      : ApiError(ErrorCode::ConditionalCheckFailed, "The conditional request failed"),
+        item_(std::move(item)) {}
 
-ApiError transaction_cancelled(const CancellationReasons&);
+  // The item that failed the condition, if there was one and the client asked for it.
+  const std::optional<StoredItem>& item() const { return item_; }
+
+ private:
+  std::optional<StoredItem> item_;
+};
+
+// What one action of a cancelled transaction met. By default, that is no fault.
+struct CancellationReason {
+  static CancellationReason of(const ApiError& error);
+
+  std::string_view code = "None";
+  std::optional<std::string> message;
+  std::optional<StoredItem> item;
+};
+
+class TransactionCancelled : public ApiError {
+ public:
+  // Takes one reason for each action, in order.
+  explicit TransactionCancelled(std::vector<CancellationReason> reasons);
+
+  const std::vector<CancellationReason>& reasons() const { return reasons_; }
+
+ private:
+  std::vector<CancellationReason> reasons_;
+};
 
 // Runs `step(position)` for each part of a request. A transaction goes on past an error of type
-// `Reason`, so that its cancellation can give every part's.
-template <class Reason, class Step>
+// `Fault`, and is cancelled at the end with the reason of every part.
+template <class Fault, class Step>
 void for_each_part(std::size_t count, bool is_transaction, const Step& step) {
-  CancellationReasons reasons;
+  std::vector<CancellationReason> reasons;
   for (std::size_t position = 0; position < count; ++position) {
     try {
       step(position);
-    } catch (const Reason& reason) {
+    } catch (const Fault& fault) {
       if (!is_transaction) throw;
       reasons.resize(count);
-      reasons[position] = reason;
+      reasons[position] = CancellationReason::of(fault);
     }
   }
-  if (!reasons.empty()) throw transaction_cancelled(reasons);
+  if (!reasons.empty()) throw TransactionCancelled(std::move(reasons));
 }
 
-// For a batch or transaction that names one item twice.
+// The error for a batch or transaction that names one item twice.
 ApiError repeated_item(bool is_transaction);
 
 inline constexpr std::size_t max_transaction_bytes = std::size_t{4} << 20;

@@ -44,22 +44,16 @@ std::optional<ErrorCode> error_code_named(std::string_view);
 // The only exception that clients see as such; any other becomes a 500.
 class ApiError : public std::runtime_error {
  public:
-  // `extra_members` is JSON to add to the error's body, without braces: `"Item":{...}`.
-  ApiError(ErrorCode code, std::string message, std::string extra_members = {})
-      : std::runtime_error(message),
-        code_(code),
-        message_(std::move(message)),
-        extra_members_(std::move(extra_members)) {}
+  ApiError(ErrorCode code, std::string message)
+      : std::runtime_error(message), code_(code), message_(std::move(message)) {}
 
   ErrorCode code() const { return code_; }
   // Unlike what(), survives a NUL in the user's text.
   const std::string& message() const { return message_; }
-  const std::string& extra_members() const { return extra_members_; }
 
  private:
   ErrorCode code_;
   std::string message_;
-  std::string extra_members_;
 };
 
 ApiError validation_error(std::string message);

@@ -1,6 +1,6 @@
 #include "model/key_schema.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/error.hpp"
 

@@ -2,24 +2,10 @@
 
 #include <algorithm>
 
-#include "base/enum_names.hpp"
 #include "model/value_rules.hpp"
 
 namespace freshet {
 namespace {
-
-constexpr auto type_names = enum_names<ValueType>({
-    {ValueType::String, "S"},
-    {ValueType::Number, "N"},
-    {ValueType::Binary, "B"},
-    {ValueType::Bool, "BOOL"},
-    {ValueType::Null, "NULL"},
-    {ValueType::StringSet, "SS"},
-    {ValueType::NumberSet, "NS"},
-    {ValueType::BinarySet, "BS"},
-    {ValueType::List, "L"},
-    {ValueType::Map, "M"},
-});
 
 template <class Attributes>
 auto position_of(Attributes& attributes, std::string_view name) {
@@ -123,10 +109,6 @@ bool Map::empty() const { return attributes_.empty(); }
 std::vector<Attribute>::const_iterator Map::begin() const { return attributes_.begin(); }
 std::vector<Attribute>::const_iterator Map::end() const { return attributes_.end(); }
 bool Map::operator==(const Map& other) const { return attributes_ == other.attributes_; }
-
-std::string_view name_of(ValueType type) { return type_names.name_of(type); }
-
-std::optional<ValueType> value_type_named(std::string_view name) { return type_names.find(name); }
 
 bool Value::operator==(const Value& other) const { return variant_ == other.variant_; }
 

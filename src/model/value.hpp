@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/codec.hpp"
+#include "base/enum_names.hpp"
 #include "model/number.hpp"
 
 namespace freshet {
@@ -71,9 +72,20 @@ enum class ValueType {
   Map
 };
 
-// "S", "N", "BOOL" and so on.
-std::string_view name_of(ValueType);
-std::optional<ValueType> value_type_named(std::string_view);
+inline constexpr auto value_types = enum_names<ValueType>({
+    {ValueType::String, "S"},
+    {ValueType::Number, "N"},
+    {ValueType::Binary, "B"},
+    {ValueType::Bool, "BOOL"},
+    {ValueType::Null, "NULL"},
+    {ValueType::StringSet, "SS"},
+    {ValueType::NumberSet, "NS"},
+    {ValueType::BinarySet, "BS"},
+    {ValueType::List, "L"},
+    {ValueType::Map, "M"},
+});
+
+inline std::string_view name_of(ValueType type) { return value_types.name_of(type); }
 
 class Value {
  public:

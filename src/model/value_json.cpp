@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/invariant.hpp"
 #include "model/error.hpp"
@@ -82,7 +82,7 @@ Typed only_type_of(JsonView json) {
   if (!json.is(JsonKind::Null)) expect_object(json);
   std::optional<Typed> found;
   for (const JsonView member : json) {
-    const std::optional<ValueType> type = value_type_named(member.key());
+    const std::optional<ValueType> type = value_types.find(member.key());
     if (!type || member.is(JsonKind::Null)) continue;
     if (found && found->type != *type) {
       throw validation_error(

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "api/service.hpp"
+#include <future>
+
 #include "fixture/server.hpp"
-#include "support/answer.hpp"
+#include "server/dispatcher.hpp"
 
 namespace freshet::fixture {
 

@@ -28,10 +28,10 @@ Strings outcomes_as_one_group(
   std::latch answered(std::ssize(requests));
   server.store.once(Point::AfterCommit, [&] {
     for (std::size_t i = 0; i < requests.size(); ++i) {
-      server.engine.submit(requests[i], [&, i](const WriteRequest&, const auto& result) {
+      server.engine.submit(requests[i], [&, i](const FinishedWrite& finished) {
         try {
           outcomes[i] = outcome_of([&] {
-            if (result.index() == 1) std::rethrow_exception(std::get<1>(result));
+            if (finished.failure) std::rethrow_exception(finished.failure);
           });
         } catch (const storage::Error& error) {
           outcomes[i] = error.what();
@@ -150,7 +150,7 @@ TEST_ON_BOTH("a token is good for ten minutes, on any server, and then leaves no
   CHECK_FALSE(transact(1));
   server.erase("a");
   world.clock.advance(10min);
-  server.scheduler.run_all();
+  server.engine.jobs().run_all();
   CHECK(transact(1));
   CHECK(outcome_of([&] { transact(2); }) == "IdempotentParameterMismatchException");
   CHECK(server.events() == Strings{"INSERT", "REMOVE"});
@@ -158,7 +158,7 @@ TEST_ON_BOTH("a token is good for ten minutes, on any server, and then leaves no
   world.clock.advance(1s);
   CHECK_FALSE(transact(2));
   world.clock.advance(11min);
-  server.scheduler.run_all();
+  server.engine.jobs().run_all();
   CHECK(world.count(Space::Tokens, "") == 0);
 }
 

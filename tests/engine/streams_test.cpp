@@ -24,7 +24,7 @@ TEST_ON_BOTH("1,000 recreations give 1,000 ARNs, with the clock frozen or set ba
     if (i == 500) {
       // Even with every trace of the earlier streams gone.
       world.clock.advance(25h);
-      server.scheduler.run_all();
+      server.engine.jobs().run_all();
       REQUIRE(world.count(Space::Tables, "") == 0);
       world.clock.advance(-25h);
     }
@@ -83,7 +83,7 @@ TEST_ON_BOTH("ids and labels of another shape keep working, and are never rewrit
   server.put(item("a"));
   server.engine.lineage().reshard(server.arn.owner, arn, shard_id, Resharding::Rollover);
   server.erase("a");
-  server.scheduler.run_all();
+  server.engine.jobs().run_all();
 
   CHECK(StreamArn::parse(server.stream().text()) == arn);
   CHECK(server.describe().id == id);
@@ -201,7 +201,7 @@ TEST_ON_BOTH("the hot tier answers without a scan, and never hides another serve
 TEST_ON_BOTH("the hot tier keeps within its limits, and goes with its tag") {
   World world(backend);
   Server server(world, {.hot_tier_cap_bytes = 8192});
-  const HotTier& tier = server.engine.context().hot_tier;
+  const HotTier& tier = server.context().hot_tier;
   server.create();
   server.tag("freshet:hot-tier", "2KB");
   server.put_many(100);
@@ -218,7 +218,7 @@ TEST_ON_BOTH("the hot tier keeps within its limits, and goes with its tag") {
   SUBCASE("removed here") { server.change(untag); }
   SUBCASE("removed on another server") {
     Server(world).change(untag);
-    server.scheduler.run_all();
+    server.engine.jobs().run_all();
   }
   CHECK(tier.bytes() == 0);
 }

@@ -35,7 +35,7 @@ freshet_fuzz(item USES freshet_model)
 freshet_fuzz(expression USES freshet_expression)
 freshet_fuzz(partiql USES freshet_expression)
 freshet_fuzz(request USES freshet_api freshet_sqlite)
-freshet_fuzz(iterator USES freshet_engine ONLY engine/format/shard_iterator.cpp)
+freshet_fuzz(iterator USES freshet_engine_format ONLY engine/format/shard_iterator.cpp)
 freshet_fuzz(authorization USES freshet_auth ONLY auth/authorization.cpp http/message.cpp)
 freshet_fuzz(filter USES freshet_client
   ONLY client/trigger/filter_pattern.cpp client/sdk/json_path.cpp http/message.cpp)

@@ -65,7 +65,7 @@ TEST_ON_BOTH("a purge has one owner, and a sweep takes it over") {
   other.store.once(Point::AfterCommit, [&] { other.store.crash(); });
   CHECK_THROWS(other.run(engine::purge));
   CHECK(items_left() == 500 - 2 * engine::rows_per_step);
-  Server(world).scheduler.run_all();
+  Server(world).engine.jobs().run_all();
   CHECK(items_left() == 0);
 }
 
@@ -78,7 +78,7 @@ TEST_ON_BOTH("a name stays taken while its table is DELETING, across a restart t
     server.drop();
   }
   Server restarted(world);
-  restarted.scheduler.run_all();
+  restarted.engine.jobs().run_all();
   CHECK(restarted.describe().status == Status::Deleting);
   CHECK(outcome_of([&] { restarted.create(); }) == "ResourceInUseException");
   CHECK(outcome_of([&] { restarted.put(item("a")); }) == "ResourceNotFoundException");
@@ -86,7 +86,7 @@ TEST_ON_BOTH("a name stays taken while its table is DELETING, across a restart t
   world.clock.advance(10s);
   CHECK(restarted.engine.catalog().list_tables(restarted.arn.owner, {}, 10).empty());
   const TableId id = restarted.create().id;
-  restarted.scheduler.run_all();
+  restarted.engine.jobs().run_all();
   CHECK(restarted.describe().id == id);
 }
 
@@ -95,14 +95,14 @@ TEST_ON_BOTH("delete-on-empty waits for no items, no records and no write") {
   Server& server = idle.server;
   server.put(item("a"));
   idle.world.clock.advance(30h);
-  CHECK(server.scheduler.run_all().tables_deleted == 0);
+  CHECK(server.engine.jobs().run_all().tables_deleted == 0);
 
   server.erase("a");
   idle.world.clock.advance(23h);
-  CHECK(server.scheduler.run_all().tables_deleted == 0);
+  CHECK(server.engine.jobs().run_all().tables_deleted == 0);
   idle.world.clock.advance(90min);
   server.erase("nothing");
-  CHECK(server.scheduler.run_all().tables_deleted == 0);
+  CHECK(server.engine.jobs().run_all().tables_deleted == 0);
   CHECK(server.events().empty());
 
   idle.world.clock.advance(1h - 1s);

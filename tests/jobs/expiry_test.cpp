@@ -59,7 +59,7 @@ TEST_ON_BOTH("expiry spares an item that changed after the job saw it due") {
   CHECK(server.events() == at_once);
 
   world.clock.advance(1h);
-  server.scheduler.run_all();
+  server.engine.jobs().run_all();
   CHECK(server.events() == in_the_end);
   CHECK(world.count(Space::Expiries, id.text()) == 0);
 }
@@ -73,7 +73,7 @@ TEST_ON_BOTH("enabling expiry covers the items already there, in bounded batches
   writer.change(enable_expiry);
 
   Server server(world);
-  CHECK(server.scheduler.run_all().items_expired == 500);
+  CHECK(server.engine.jobs().run_all().items_expired == 500);
   // Each takes its row and its entry, and adds a record.
   CHECK(server.store.largest_batch() <= 3 * engine::rows_per_step + 3);
   CHECK(server.scan().size() == 1);
@@ -189,7 +189,7 @@ TEST_ON_BOTH("long work lets in a table that falls due meanwhile") {
   std::stop_source stop;
   engine::Tally tally;
   int steps = 0;
-  engine::Run(server.engine.context(), tally, stop.get_token())
+  engine::Run(server.context(), tally, stop.get_token())
       .for_each_due(Deadline::Expiry, [&](const TableId& id, Instant) {
         world.clock.advance(1h);
         if (id == late || ++steps == 1000) stop.request_stop();

@@ -60,14 +60,14 @@ TEST_ON_BOTH(
   world.clock.advance(20h);
   server.drop();
 
-  server.scheduler.run_all();
+  server.engine.jobs().run_all();
   CHECK(server.records(*table.latest_stream).size() == 1);
   world.clock.advance(23h);
-  CHECK(server.scheduler.run_all().records_trimmed == 1);
+  CHECK(server.engine.jobs().run_all().records_trimmed == 1);
   CHECK(server.shards(*table.latest_stream).size() == 4);
 
   world.clock.advance(2h);
-  CHECK(server.scheduler.run_all().shards_reclaimed == 4);
+  CHECK(server.engine.jobs().run_all().shards_reclaimed == 4);
   CHECK(outcome_of([&] { server.shards(*table.latest_stream); }) == "ResourceNotFoundException");
   CHECK(world.rows_of(table.id).empty());
 }
@@ -80,7 +80,7 @@ TEST_ON_BOTH("shards stay while a record does, even if the clock was set back be
   world.clock.advance(-48h);
   server.drop();
   world.clock.advance(49h);
-  CHECK(server.scheduler.run_all().shards_reclaimed == 0);
+  CHECK(server.engine.jobs().run_all().shards_reclaimed == 0);
   CHECK(server.records(stream).size() == 1);
 }
 
@@ -91,7 +91,7 @@ TEST_ON_BOTH("a table's unused shards stay, while it is being created too") {
   for (const Status status : {Status::Creating, Status::Active}) {
     world.clock.advance(59min);
     CHECK(server.describe().status == status);
-    server.scheduler.run_all();
+    server.engine.jobs().run_all();
     CHECK(world.count(Space::Shards, id.text()) == 4);
   }
   server.put(item("a"));
@@ -113,7 +113,7 @@ TEST_ON_BOTH("200 cycles of create, write and delete leave no row") {
   }
   CHECK(world.row_count() > rows);
   world.clock.advance(25h);
-  server.scheduler.run_all();
+  server.engine.jobs().run_all();
   CHECK(world.row_count() == rows);
 }
 
@@ -156,13 +156,13 @@ TEST_ON_BOTH("an idle table's shards do not pile up, and a write restores the pa
   const StreamArn stream = *server.create().latest_stream;
   for (int minute = 0; minute < 180; ++minute) {
     world.clock.advance(1min);
-    server.scheduler.run_all();
+    server.engine.jobs().run_all();
     REQUIRE(server.shards(stream).size() <= 10);
   }
   server.put(item("a"));
   const ShardId written = server.shards(stream).back().id;
   world.clock.advance(1min);
-  server.scheduler.run_all();
+  server.engine.jobs().run_all();
   CHECK(server.shards(stream).back().parent == written);
 }
 
@@ -170,10 +170,10 @@ TEST_ON_BOTH("advancing the clock sweeps only once the sweep's interval has pass
   World world(backend);
   Server server(world, {.retention = 1min});
   server.create();
-  server.scheduler.run_all();
+  server.engine.jobs().run_all();
   server.put(item("a"));
-  CHECK(server.scheduler.advance_clock(59min) == world.clock.now() + 59min);
+  CHECK(server.engine.advance_clock(59min) == world.clock.now() + 59min);
   CHECK(server.events().size() == 1);
-  server.scheduler.advance_clock(1min);
+  server.engine.advance_clock(1min);
   CHECK(server.events().empty());
 }

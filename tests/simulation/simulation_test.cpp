@@ -53,7 +53,7 @@ class Simulation {
   void start(std::optional<Server>& server) {
     server.emplace(world_, options_);
     // Jobs go through tables in order of id, so a seed replays only if it decides the ids too.
-    server->engine.context().new_table_id = [this] {
+    server->context().new_table_id = [this] {
       return table_ids_.emplace_back("table-" + std::to_string(1000 + table_ids_.size()));
     };
     issued_.add("incarnation " + std::to_string(server->engine.incarnation()));
@@ -115,9 +115,9 @@ class Simulation {
     } else if (choice < 16) {
       world_.clock.advance(std::array<Duration, 5>{-3h, -1s, 20min, 5h, 25h}.at(pick(5)));
     } else if (choice < 18) {
-      server.scheduler.run_all();
+      server.engine.jobs().run_all();
     } else {
-      server.scheduler.advance_clock(std::array<Duration, 3>{2h, 5h, 25h}.at(pick(3)));
+      server.engine.advance_clock(std::array<Duration, 3>{2h, 5h, 25h}.at(pick(3)));
     }
   }
 
@@ -188,7 +188,7 @@ class Simulation {
 
   void check_that_nothing_is_left() {
     main_->engine.catalog().reset(main_->arn.owner.account);
-    main_->scheduler.advance_clock(10'000h);
+    main_->engine.advance_clock(10'000h);
     for (const TableId& id : table_ids_)
       expect(world_.rows_of(id).empty(), "a deleted table leaves no row");
   }

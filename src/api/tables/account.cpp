@@ -3,8 +3,8 @@
 namespace freshet::api {
 
 // AWS's default quotas. Nothing here enforces them.
-void describe_limits(const Fields&, const Call&, const Reply& reply) {
-  reply.send([](JsonWriter& out) {
+Answer describe_limits(const Fields&, const Call&) {
+  return body_of([](JsonWriter& out) {
     out.integer("AccountMaxReadCapacityUnits", 80'000);
     out.integer("AccountMaxWriteCapacityUnits", 80'000);
     out.integer("TableMaxReadCapacityUnits", 40'000);
@@ -12,11 +12,11 @@ void describe_limits(const Fields&, const Call&, const Reply& reply) {
   });
 }
 
-void describe_endpoints(const Fields&, const Call&, const Reply& reply) {
-  reply.send([&](JsonWriter& out) {
+Answer describe_endpoints(const Fields&, const Call& call) {
+  return body_of([&](JsonWriter& out) {
     out.array("Endpoints", [&] {
       out.object([&] {
-        out.string("Address", http::header(reply.request(), "Host"));
+        out.string("Address", call.host());
         out.integer("CachePeriodInMinutes", 1440);
       });
     });

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "api/names.hpp"
+#include "api/protocol/names.hpp"
 #include "api/tables/operations.hpp"
 #include "engine/engine.hpp"
 
@@ -20,7 +20,7 @@ void write_recovery(JsonWriter& out, const engine::TableDescription& table) {
 
 // The backup operations have their own error for a missing table.
 template <class Fetch>
-void send_backups(const Reply& reply, const TableArn& arn, const Fetch& fetch_table) {
+Body backups_of(const TableArn& arn, const Fetch& fetch_table) {
   engine::TableDescription table;
   try {
     table = fetch_table();
@@ -28,7 +28,7 @@ void send_backups(const Reply& reply, const TableArn& arn, const Fetch& fetch_ta
     if (error.code() != ErrorCode::ResourceNotFound) throw;
     throw ApiError(ErrorCode::TableNotFound, "Table not found: " + arn.table.text());
   }
-  reply.send([&](JsonWriter& out) {
+  return body_of([&](JsonWriter& out) {
     out.object("ContinuousBackupsDescription", [&] {
       out.string("ContinuousBackupsStatus", "ENABLED");
       out.object("PointInTimeRecoveryDescription", [&] { write_recovery(out, table); });
@@ -38,7 +38,7 @@ void send_backups(const Reply& reply, const TableArn& arn, const Fetch& fetch_ta
 
 }  // namespace
 
-void update_continuous_backups(const Fields& in, const Call& call, const Reply& reply) {
+Answer update_continuous_backups(const Fields& in, const Call& call) {
   const TableArn arn = named_table(in, call.caller());
   const Fields request = in.object("PointInTimeRecoverySpecification");
   const bool enabled = request.boolean("PointInTimeRecoveryEnabled");
@@ -49,12 +49,12 @@ void update_continuous_backups(const Fields& in, const Call& call, const Reply& 
     if (!enabled) inert.recovery_since.reset();
     inert.recovery_days = days.value_or(engine::InertSettings().recovery_days);
   };
-  send_backups(reply, arn, [&] { return call.engine().catalog().update_table(arn, change); });
+  return backups_of(arn, [&] { return call.engine().catalog().update_table(arn, change); });
 }
 
-void describe_continuous_backups(const Fields& in, const Call& call, const Reply& reply) {
+Answer describe_continuous_backups(const Fields& in, const Call& call) {
   const TableArn arn = named_table(in, call.caller());
-  send_backups(reply, arn, [&] { return call.engine().catalog().describe_table(arn); });
+  return backups_of(arn, [&] { return call.engine().catalog().describe_table(arn); });
 }
 
 }  // namespace freshet::api

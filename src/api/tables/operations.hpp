@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/operation.hpp"
+#include "api/protocol/operation.hpp"
 
 namespace freshet::api {
 

@@ -1,4 +1,4 @@
-#include "api/names.hpp"
+#include "api/protocol/names.hpp"
 #include "api/tables/operations.hpp"
 #include "api/tables/table_fields.hpp"
 #include "engine/engine.hpp"
@@ -38,26 +38,26 @@ void write_revision(JsonWriter& out, const Policy& policy) {
 
 }  // namespace
 
-void put_resource_policy(const Fields& in, const Call& call, const Reply& reply) {
+Answer put_resource_policy(const Fields& in, const Call& call) {
   in.require("Policy");
   const Policy policy = read_policy(in, "Policy");
   replace_policy(in, call, policy);
-  reply.send([&](JsonWriter& out) { write_revision(out, policy); });
+  return body_of([&](JsonWriter& out) { write_revision(out, policy); });
 }
 
-void get_resource_policy(const Fields& in, const Call& call, const Reply& reply) {
+Answer get_resource_policy(const Fields& in, const Call& call) {
   const TableArn arn = resource_table(in, call.caller());
   const Policy policy = call.engine().catalog().describe_table(arn).spec.inert.resource_policy;
   if (!policy) throw policy_not_found(arn);
-  reply.send([&](JsonWriter& out) {
+  return body_of([&](JsonWriter& out) {
     out.string("Policy", *policy);
     write_revision(out, policy);
   });
 }
 
-void delete_resource_policy(const Fields& in, const Call& call, const Reply& reply) {
+Answer delete_resource_policy(const Fields& in, const Call& call) {
   const Policy before = replace_policy(in, call, std::nullopt);
-  reply.send([&](JsonWriter& out) { write_revision(out, before); });
+  return body_of([&](JsonWriter& out) { write_revision(out, before); });
 }
 
 }  // namespace freshet::api

@@ -1,8 +1,8 @@
 #include "api/tables/table_fields.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "api/names.hpp"
+#include "api/protocol/names.hpp"
 #include "api/tables/table_json.hpp"
 #include "model/error.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/fields.hpp"
+#include "api/protocol/fields.hpp"
 #include "engine/schema/table_request.hpp"
 
 namespace freshet::api {

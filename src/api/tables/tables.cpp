@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "api/names.hpp"
+#include "api/protocol/names.hpp"
 #include "api/tables/operations.hpp"
 #include "api/tables/table_fields.hpp"
 #include "api/tables/table_json.hpp"
@@ -18,14 +18,14 @@ using engine::TableChange;
 using engine::TableDescription;
 using engine::TableSpec;
 
-void send_changing(const Reply& reply, const TableDescription& table) {
-  reply.send([&](JsonWriter& out) { write_table(out, "TableDescription", table); });
+Body changing(const TableDescription& table) {
+  return body_of([&](JsonWriter& out) { write_table(out, "TableDescription", table); });
 }
 
-void send_with_status(const Reply& reply, TableDescription table, Status status) {
+Body changing_with_status(TableDescription table, Status status) {
   table.status = status;
   for (engine::IndexDescription& index : table.indexes) index.status = status;
-  send_changing(reply, table);
+  return changing(table);
 }
 
 void show_index(TableDescription& table, const std::string& name, Status status) {
@@ -52,7 +52,7 @@ void show_under_way(TableDescription& table, const TableChange& change,
 
 }  // namespace
 
-void create_table(const Fields& in, const Call& call, const Reply& reply) {
+Answer create_table(const Fields& in, const Call& call) {
   const TableArn arn = named_table(in, call.caller());
   const engine::NewTable request = read_new_table(in);
   const engine::Tags tags = read_tags(in);
@@ -60,17 +60,17 @@ void create_table(const Fields& in, const Call& call, const Reply& reply) {
   TableSpec spec = engine::new_table_spec(request);
   engine::add_tags(spec, tags);
   spec.inert.resource_policy = read_policy(in, "ResourcePolicy");
-  send_with_status(reply, call.engine().catalog().create_table(arn, std::move(spec)),
-                   Status::Creating);
+  return changing_with_status(call.engine().catalog().create_table(arn, std::move(spec)),
+                              Status::Creating);
 }
 
-void describe_table(const Fields& in, const Call& call, const Reply& reply) {
+Answer describe_table(const Fields& in, const Call& call) {
   const TableArn arn = named_table(in, call.caller());
   const TableDescription table = call.engine().catalog().describe_table(arn);
-  reply.send([&](JsonWriter& out) { write_table(out, "Table", table); });
+  return body_of([&](JsonWriter& out) { write_table(out, "Table", table); });
 }
 
-void update_table(const Fields& in, const Call& call, const Reply& reply) {
+Answer update_table(const Fields& in, const Call& call) {
   const TableArn arn = named_table(in, call.caller());
   const TableChange change = read_table_change(in);
   in.check();
@@ -82,22 +82,22 @@ void update_table(const Fields& in, const Call& call, const Reply& reply) {
         engine::apply_change(spec, arn.table, change, now);
       });
   show_under_way(table, change, indexes_before);
-  send_changing(reply, table);
+  return changing(table);
 }
 
-void delete_table(const Fields& in, const Call& call, const Reply& reply) {
+Answer delete_table(const Fields& in, const Call& call) {
   const TableArn arn = named_table(in, call.caller());
-  send_with_status(reply, call.engine().catalog().delete_table(arn), Status::Deleting);
+  return changing_with_status(call.engine().catalog().delete_table(arn), Status::Deleting);
 }
 
-void list_tables(const Fields& in, const Call& call, const Reply& reply) {
+Answer list_tables(const Fields& in, const Call& call) {
   const TableName after(optional_plain_name(in, "ExclusiveStartTableName").value_or(""));
   const std::size_t limit = in.optional_integer("Limit", {.min = 1, .max = 100}).value_or(100);
   std::vector<TableName> names =
       call.engine().catalog().list_tables(call.caller(), after, limit + 1);
   const bool more = names.size() > limit;
   if (more) names.pop_back();
-  reply.send([&](JsonWriter& out) {
+  return body_of([&](JsonWriter& out) {
     out.array("TableNames", [&] {
       for (const TableName& name : names) out.string(name.text());
     });

@@ -1,4 +1,4 @@
-#include "api/names.hpp"
+#include "api/protocol/names.hpp"
 #include "api/tables/operations.hpp"
 #include "api/tables/table_fields.hpp"
 #include "engine/engine.hpp"
@@ -19,29 +19,29 @@ engine::Tags tags_of(const TableArn& arn, const Call& call) {
 
 }  // namespace
 
-void tag_resource(const Fields& in, const Call& call, const Reply& reply) {
+Answer tag_resource(const Fields& in, const Call& call) {
   in.require("Tags");
   const engine::Tags tags = read_tags(in);
   const TableArn arn = resource_table(in, call.caller());
   if (tags.empty()) throw validation_error("Atleast one Tag needs to be provided as Input.");
   call.engine().catalog().update_table(
       arn, [&](engine::TableSpec& spec, Instant) { engine::add_tags(spec, tags); });
-  reply.send_empty();
+  return Body();
 }
 
-void untag_resource(const Fields& in, const Call& call, const Reply& reply) {
+Answer untag_resource(const Fields& in, const Call& call) {
   const std::vector<std::string_view> keys = in.strings("TagKeys", {}, tag_key_length);
   const TableArn arn = resource_table(in, call.caller());
   if (keys.empty()) throw validation_error("Atleast one Tag Key needs to be provided as Input.");
   call.engine().catalog().update_table(arn, [&](engine::TableSpec& spec, Instant) {
     for (const std::string_view key : keys) spec.tags.erase(std::string(key));
   });
-  reply.send_empty();
+  return Body();
 }
 
-void list_tags_of_resource(const Fields& in, const Call& call, const Reply& reply) {
+Answer list_tags_of_resource(const Fields& in, const Call& call) {
   const engine::Tags tags = tags_of(resource_table(in, call.caller()), call);
-  reply.send([&](JsonWriter& out) {
+  return body_of([&](JsonWriter& out) {
     out.array("Tags", [&] {
       for (const auto& tag : tags) {
         out.object([&] {

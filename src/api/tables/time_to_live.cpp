@@ -1,4 +1,4 @@
-#include "api/names.hpp"
+#include "api/protocol/names.hpp"
 #include "api/tables/operations.hpp"
 #include "api/tables/table_fields.hpp"
 #include "engine/engine.hpp"
@@ -6,14 +6,14 @@
 
 namespace freshet::api {
 
-void update_time_to_live(const Fields& in, const Call& call, const Reply& reply) {
+Answer update_time_to_live(const Fields& in, const Call& call) {
   const TableArn arn = named_table(in, call.caller());
   const Fields request = in.object("TimeToLiveSpecification");
   const std::string attribute(request.string("AttributeName", attribute_name_length));
   const bool enabled = request.boolean("Enabled");
   call.engine().catalog().update_table(
       arn, [&](engine::TableSpec& spec, Instant) { engine::set_expiry(spec, attribute, enabled); });
-  reply.send([&](JsonWriter& out) {
+  return body_of([&](JsonWriter& out) {
     out.object("TimeToLiveSpecification", [&] {
       out.string("AttributeName", attribute);
       out.boolean("Enabled", enabled);
@@ -21,10 +21,10 @@ void update_time_to_live(const Fields& in, const Call& call, const Reply& reply)
   });
 }
 
-void describe_time_to_live(const Fields& in, const Call& call, const Reply& reply) {
+Answer describe_time_to_live(const Fields& in, const Call& call) {
   const TableArn arn = named_table(in, call.caller());
   const auto attribute = call.engine().catalog().describe_table(arn).spec.expiry_attribute;
-  reply.send([&](JsonWriter& out) {
+  return body_of([&](JsonWriter& out) {
     out.object("TimeToLiveDescription", [&] {
       if (attribute) out.string("AttributeName", *attribute);
       out.string("TimeToLiveStatus", attribute ? "ENABLED" : "DISABLED");

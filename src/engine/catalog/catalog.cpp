@@ -1,6 +1,6 @@
 #include "engine/catalog/catalog.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/catalog/deletion.hpp"
 #include "engine/catalog/redefinition.hpp"

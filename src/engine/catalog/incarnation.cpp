@@ -1,6 +1,6 @@
 #include "engine/catalog/incarnation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/format/layout.hpp"
 #include "engine/txn/transaction.hpp"

@@ -1,6 +1,6 @@
 #include "engine/format/counters.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/ascii.hpp"
 #include "engine/format/layout.hpp"

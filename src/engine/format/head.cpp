@@ -40,7 +40,7 @@ class Encoder {
   void put(const Bytes& bytes) { pack_sized(out_, bytes); }
   template <class T>
   void put(const std::optional<T>& maybe) {
-    put(maybe.has_value());
+    put(static_cast<std::uint8_t>(maybe.has_value()));
     if (maybe) put(*maybe);
   }
 
@@ -73,7 +73,7 @@ class Decoder {
   void get(Bytes& bytes) { bytes = in_.take_sized(); }
   template <class T>
   void get(std::optional<T>& maybe) {
-    if (in_.take<bool>()) get(maybe.emplace());
+    if (in_.take<std::uint8_t>() != 0) get(maybe.emplace());
   }
 
   Unpacker in_;

@@ -7,6 +7,7 @@
 #include <fmt/compile.h>
 
 #include "base/ascii.hpp"
+#include "base/packing.hpp"
 
 namespace freshet::engine {
 namespace {
@@ -39,6 +40,14 @@ ShardId shard_id(ShardIdForm form, const TableId& table, ShardNumber number, Pos
 
 Position earliest_shard_start(ShardIdForm form, Position last) {
   return form == ShardIdForm::Table ? last.next() : Position{(last.micros / 1000 + 1) * 1000};
+}
+
+EventIds::EventIds(const TableId& table) : prefix_(sha256_of(table.text()).substr(0, 8)) {}
+
+std::string EventIds::at(Position position) const {
+  Bytes id = prefix_;
+  pack(id, position.micros);
+  return to_hex(id);
 }
 
 std::string sequence_number(Position position, ShardNumber shard) {

@@ -19,6 +19,17 @@ ShardId shard_id(ShardIdForm, const TableId&, ShardNumber, Position start);
 // A shard's start must be this far above the last position for its id to be new and to ascend.
 Position earliest_shard_start(ShardIdForm, Position last);
 
+// Makes the ids of one table's records: 32 hex digits, which no other record has.
+class EventIds {
+ public:
+  explicit EventIds(const TableId& table);
+
+  std::string at(Position position) const;
+
+ private:
+  Bytes prefix_;
+};
+
 // 21 digits, which compare alike as text and as numbers.
 std::string sequence_number(Position, ShardNumber);
 

@@ -1,18 +1,10 @@
 #include "engine/format/record.hpp"
 
-#include <array>
-
 #include "base/packing.hpp"
-#include "engine/format/identifiers.hpp"
 #include "model/value_json.hpp"
 
 namespace freshet::engine {
 namespace {
-
-enum class Event : std::uint8_t { Insert, Modify, Remove };
-
-constexpr std::array<std::string_view, 3> event_members = {
-    R"("eventName":"INSERT")", R"("eventName":"MODIFY")", R"("eventName":"REMOVE")"};
 
 Event event_of(const StoredItem* before, const StoredItem* after) {
   if (before == nullptr) return Event::Insert;
@@ -46,43 +38,11 @@ Bytes encode_record(StreamViewType view, const Item& key, const StoredItem* befo
   return std::move(members).take();
 }
 
-RecordWriter::RecordWriter(const Stream& stream, ShardNumber shard, std::string_view region)
-    : shard_(shard), event_id_prefix_(sha256_of(stream.table.text()).substr(0, 8)) {
-  JsonWriter source;
-  source.string("eventVersion", "1.1");
-  source.string("eventSource", "aws:dynamodb");
-  source.string("awsRegion", region);
-  source_members_ = std::move(source).take();
-
-  JsonWriter view;
-  view.string("StreamViewType", stream_view_types.name_of(stream.view));
-  view_member_ = std::move(view).take();
-}
-
-void RecordWriter::write(JsonWriter& out, const StoredRecord& record) const {
-  Unpacker stored(record.value);
-  const auto event = stored.take<std::uint8_t>();
-  const auto cause = Cause{stored.take<std::uint8_t>()};
-  const auto size = stored.take<std::uint32_t>();
-  Bytes event_id = event_id_prefix_;
-  pack(event_id, record.position.micros);
-
-  out.object([&] {
-    out.string("eventID", to_hex(event_id));
-    out.raw(event_members.at(event));
-    out.raw(source_members_);
-    out.object("dynamodb", [&] {
-      out.timestamp("ApproximateCreationDateTime",
-                    std::chrono::floor<std::chrono::seconds>(record.position.time()));
-      out.raw(stored.rest());
-      out.string("SequenceNumber", sequence_number(record.position, shard_));
-      out.integer("SizeBytes", size);
-      out.raw(view_member_);
-    });
-    if (cause == Cause::Expiry) {
-      out.raw("userIdentity", R"({"PrincipalId":"dynamodb.amazonaws.com","Type":"Service"})");
-    }
-  });
+RecordHeader RecordHeader::decode(std::string_view record) {
+  Unpacker in(record);
+  return {.event = Event{in.take<std::uint8_t>()},
+          .cause = Cause{in.take<std::uint8_t>()},
+          .size_bytes = in.take<std::uint32_t>()};
 }
 
 }  // namespace freshet::engine

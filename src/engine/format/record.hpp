@@ -1,34 +1,35 @@
 #pragma once
 
-#include "base/json_writer.hpp"
-#include "engine/format/catalog_rows.hpp"
-#include "engine/txn/hot_tier.hpp"
+#include <cstdint>
+#include <string_view>
+
+#include "engine/format/position.hpp"
+#include "engine/schema/description.hpp"
 #include "model/stored_item.hpp"
 
-// A record is stored as its kind, its size, and the JSON of its key and images. The rest follows
-// from its stream and position, so it is added when the record is read.
+// A record is stored as a header, then the JSON members "Keys", "NewImage" and "OldImage". The rest
+// of what a reader sees follows from the record's stream and position.
 namespace freshet::engine {
 
-enum class Cause : std::uint8_t { Request, Expiry };
+struct RecordHeader {
+  static constexpr std::size_t encoded_bytes = 6;
 
-// Either image may be null, for an item that is absent.
-Bytes encode_record(StreamViewType, const Item& key, const StoredItem* before,
-                    const StoredItem* after, Cause);
+  // Throws if `record` does not begin with a header.
+  static RecordHeader decode(std::string_view record);
 
-class RecordWriter {
- public:
-  // At most this much is added to a record's stored bytes, with the longest region.
-  static constexpr std::size_t max_envelope_bytes = 450;
-
-  RecordWriter(const Stream&, ShardNumber, std::string_view region);
-
-  void write(JsonWriter&, const StoredRecord&) const;
-
- private:
-  ShardNumber shard_;
-  std::string event_id_prefix_;
-  std::string source_members_;
-  std::string view_member_;
+  Event event;
+  Cause cause;
+  // Of the key and the images, as DynamoDB counts sizes.
+  std::uint32_t size_bytes;
 };
+
+struct StoredRecord {
+  Position position;
+  Bytes value;
+};
+
+// An image is null if the item was absent then. Only the images that `view` names are kept.
+Bytes encode_record(StreamViewType view, const Item& key, const StoredItem* before,
+                    const StoredItem* after, Cause cause);
 
 }  // namespace freshet::engine

@@ -23,5 +23,7 @@ void delete_empty_tables(Run&);
 void purge(Run&);
 // Makes this incarnation the owner of every unfinished purge.
 void take_over_purges(Run&);
+// Does all the work that has no deadline to be found by, and so must look at every table.
+void sweep(Run&);
 
 }  // namespace freshet::engine

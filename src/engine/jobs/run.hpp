@@ -5,7 +5,7 @@
 #include <stop_token>
 
 #include "engine/format/head.hpp"
-#include "engine/jobs/tally.hpp"
+#include "engine/jobs/scheduler.hpp"
 #include "engine/txn/context.hpp"
 
 // Jobs need no leader. Each step takes its table's lock by id and checks its condition again, so

@@ -2,13 +2,12 @@
 
 #include <atomic>
 #include <condition_variable>
-#include <mutex>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/log.hpp"
-#include "engine/engine.hpp"
+#include "base/mutex.hpp"
 #include "engine/jobs/jobs.hpp"
 
 namespace freshet::engine {
@@ -16,13 +15,6 @@ namespace {
 
 // With nothing due, a round of a job that has deadlines is one probe of their index.
 constexpr Duration deadline_interval = std::chrono::seconds(1);
-
-void sweep(Run& run) {
-  take_over_purges(run);
-  enforce_retention(run);
-  forget_tokens(run);
-  release_hot_tiers(run);
-}
 
 struct Job {
   std::string_view name;
@@ -41,12 +33,15 @@ class Scheduler::Worker {
   void start() {
     thread_ = std::jthread([this](const std::stop_token& stop) { loop(stop); });
   }
-  void request_stop() { thread_.request_stop(); }
+  void request_stop() {
+    thread_.request_stop();
+    wake();
+  }
 
   void wake() {
-    const std::lock_guard lock(sleep_mutex_);
+    const Lock lock(mutex_);
     woken_ = true;
-    sleep_.notify_one();
+    wake_.notify_one();
   }
 
   // Runs may overlap, as those of two servers do.
@@ -76,43 +71,51 @@ class Scheduler::Worker {
         }
         failing = true;
       }
-      const Duration pause =
-          failing ? std::min(job_.interval, 10 * deadline_interval) : job_.interval;
-      std::unique_lock lock(sleep_mutex_);
-      sleep_.wait_for(lock, stop, pause, [&] { return woken_; });
-      woken_ = false;
+      sleep_for(failing ? std::min(job_.interval, 10 * deadline_interval) : job_.interval);
     }
+  }
+
+  // Returns early if wake() is called, or was called while the job ran.
+  void sleep_for(Duration pause) {
+    const auto deadline = std::chrono::steady_clock::now() + pause;
+    Lock lock(mutex_);
+    while (!woken_ && lock.wait_until(wake_, deadline) == std::cv_status::no_timeout) {
+    }
+    woken_ = false;
   }
 
   Context& context_;
   const Job job_;
 
   std::atomic<Instant> last_run_;
-  std::mutex sleep_mutex_;
-  std::condition_variable_any sleep_;
-  bool woken_ = false;
+  Mutex mutex_;
+  std::condition_variable wake_;
+  bool woken_ GUARDED_BY(mutex_) = false;
   std::jthread thread_;
 };
 
-Scheduler::Scheduler(Engine& engine, Intervals intervals) : engine_(engine) {
-  Context& context = engine.context();
+Scheduler::Scheduler(Context& context) : context_(context) {
+  const Options& options = context.options;
   const auto add = [&](const Job& job) {
     return workers_.emplace_back(std::make_unique<Worker>(context, job)).get();
   };
   // A test that asks for frequent sweeps, or short-lived shards, expects the rest to keep up.
-  const Duration often = std::min(deadline_interval, intervals.sweep);
-  const Duration lifetime = context.options.shard_lifetime;
+  const Duration often = std::min(deadline_interval, options.sweep_interval);
+  const Duration lifetime = options.shard_lifetime;
 
   context.on_backfill_due = [worker = add({"backfill", backfill, often})] { worker->wake(); };
-  add({"expiry", expire_items, intervals.expiry});
+  add({"expiry", expire_items, options.expiry_interval});
   add({"rollover", roll_over_shards, lifetime == Duration(0) ? often : std::min(often, lifetime)});
-  add({.name = "retention", .work = sweep, .interval = intervals.sweep, .has_deadlines = false});
+  add({.name = "retention",
+       .work = sweep,
+       .interval = options.sweep_interval,
+       .has_deadlines = false});
   add({"delete_on_empty", delete_empty_tables, often});
   add({"purge", purge, often});
 }
 
 Scheduler::~Scheduler() {
-  engine_.context().on_backfill_due = nullptr;
+  context_.on_backfill_due = nullptr;
   for (const auto& worker : workers_) worker->request_stop();
 }
 
@@ -126,13 +129,11 @@ Tally Scheduler::run_all() {
   return tally;
 }
 
-Instant Scheduler::advance_clock(Duration step) {
-  const Instant now = engine_.advance_clock(step).now;
+void Scheduler::run_due(Instant now) {
   Tally tally;
   for (const auto& worker : workers_) {
     if (worker->may_be_due(now)) worker->run(tally);
   }
-  return engine_.clock().now;
 }
 
 }  // namespace freshet::engine

@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 
 #include "base/packing.hpp"
+#include "engine/format/index_entries.hpp"
 #include "engine/format/item_keys.hpp"
 #include "engine/format/layout.hpp"
-#include "engine/write/indexes.hpp"
 #include "expression/evaluate.hpp"
 #include "expression/key_condition.hpp"
 #include "model/error.hpp"

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <iterator>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/format/image.hpp"
+#include "engine/format/index_entries.hpp"
 #include "engine/format/item_keys.hpp"
 #include "engine/read/page_plan.hpp"
-#include "engine/write/indexes.hpp"
 #include "expression/evaluate.hpp"
 #include "model/attribute_sieve.hpp"
 #include "storage/paging.hpp"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,19 @@ struct Consumption {
     bool local = false;
     double units = 0;
   };
+
+  Consumption& operator+=(const Consumption& more) {
+    table += more.table;
+    for (const OfIndex& index : more.indexes) {
+      const auto known = std::ranges::find(indexes, index.name, &OfIndex::name);
+      if (known == indexes.end()) {
+        indexes.push_back(index);
+      } else {
+        known->units += index.units;
+      }
+    }
+    return *this;
+  }
 
   double table = 0;
   std::vector<OfIndex> indexes;

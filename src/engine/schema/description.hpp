@@ -11,6 +11,10 @@ namespace freshet::engine {
 
 enum class Status { Creating, Active, Updating, Deleting };
 
+// What a stream record says happened to its item, and why. Records store these numbers.
+enum class Event : std::uint8_t { Insert, Modify, Remove };
+enum class Cause : std::uint8_t { Request, Expiry };
+
 struct Usage {
   std::int64_t items = 0;
   std::int64_t bytes = 0;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/schema/capacity_rules.hpp"
 #include "engine/schema/schema_rules.hpp"

@@ -1,6 +1,6 @@
 #include "engine/schema/table_tags.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/ascii.hpp"
 #include "base/quantity.hpp"

@@ -1,6 +1,6 @@
 #include "engine/streams/lineage.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/format/layout.hpp"
 #include "engine/streams/shards.hpp"

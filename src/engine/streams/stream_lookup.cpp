@@ -1,6 +1,6 @@
 #include "engine/streams/stream_lookup.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/format/layout.hpp"
 

@@ -86,21 +86,41 @@ ShardView view_shard(Context& context, const Namespace& caller, const ShardItera
   return view;
 }
 
-// Drops the records that would take the answer past 1 MB, but never the first. Returns its size.
-std::size_t fit_page(std::vector<StoredRecord>& records) {
+// Drops the records that would take the answer past 1 MB, but never the first.
+void fit_page(std::vector<StoredRecord>& records) {
   std::size_t bytes = 0;
   for (auto record = records.begin(); record != records.end(); ++record) {
-    const std::size_t more = record->value.size() + RecordWriter::max_envelope_bytes;
+    const std::size_t more = record->value.size() + RecordPage::envelope_bytes;
     if (record != records.begin() && bytes + more > max_record_page_bytes) {
       records.erase(record, records.end());
       break;
     }
     bytes += more;
   }
-  return bytes;
+}
+
+std::vector<StreamRecord> decode_records(ShardView view) {
+  const EventIds ids(view.stream.table);
+  std::vector<StreamRecord> records;
+  records.reserve(view.records.size());
+  for (auto& [position, value] : view.records) {
+    const RecordHeader header = RecordHeader::decode(value);
+    records.push_back({.id = ids.at(position),
+                       .sequence_number = sequence_number(position, view.shard.number),
+                       .event = header.event,
+                       .cause = header.cause,
+                       .created_at = position.time(),
+                       .size_bytes = header.size_bytes,
+                       .stored = std::move(value)});
+  }
+  return records;
 }
 
 }  // namespace
+
+std::string_view StreamRecord::images() const {
+  return std::string_view(stored).substr(RecordHeader::encoded_bytes);
+}
 
 std::string Streams::iterator(const Namespace& caller, const IteratorRequest& request) {
   const std::optional<Stream> stream = look_up_stream(context_, caller, request.stream);
@@ -133,18 +153,13 @@ RecordPage Streams::records(const Namespace& caller, std::string_view iterator_t
   }
   check_not_trimmed(view.shard, iterator.after);
 
-  JsonWriter out;
-  out.reserve(fit_page(view.records));
-  const RecordWriter writer(view.stream, view.shard.number, caller.region);
-  out.array([&] {
-    for (const StoredRecord& record : view.records) writer.write(out, record);
-  });
-
-  RecordPage page{.records = std::move(out).take()};
+  fit_page(view.records);
+  RecordPage page{.view = view.stream.view};
   if (!view.records.empty()) iterator.after = view.records.back().position;
   iterator.issued = view.now;
   if (limit == 0 || iterator.after < view.shard.end.value_or(no_end))
     page.next_iterator = iterator.encode();
+  page.records = decode_records(std::move(view));
   return page;
 }
 

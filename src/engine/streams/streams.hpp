@@ -4,8 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/json_writer.hpp"
-#include "engine/schema/table_spec.hpp"
+#include "engine/schema/description.hpp"
 #include "model/arn.hpp"
 
 namespace freshet::engine {
@@ -46,9 +45,25 @@ struct IteratorRequest {
   Instant timestamp;
 };
 
+struct StreamRecord {
+  // The JSON members "Keys", "NewImage" and "OldImage", with no braces around them.
+  std::string_view images() const;
+
+  std::string id;
+  std::string sequence_number;
+  Event event;
+  Cause cause;
+  Instant created_at;
+  std::uint32_t size_bytes;
+  Bytes stored;
+};
+
 struct RecordPage {
-  // A JSON array of records, as GetRecords gives them.
-  std::string records;
+  // A page is cut to fit 1 MB, allowing this much for what the API writes around each record.
+  static constexpr std::size_t envelope_bytes = 450;
+
+  StreamViewType view = StreamViewType::KeysOnly;
+  std::vector<StreamRecord> records;
   // Absent at the end of a closed shard.
   std::optional<std::string> next_iterator;
 };

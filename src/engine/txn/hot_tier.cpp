@@ -11,7 +11,7 @@ std::size_t footprint(const StoredRecord& record) { return sizeof record + recor
 
 void HotTier::add(const TableId& table, std::int64_t version, std::size_t budget_bytes,
                   std::vector<Arrival> arrivals) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   Held& held = tables_[table];
   held.version = std::max(held.version, version);
   for (Arrival& arrival : arrivals) append(held, std::move(arrival));
@@ -51,7 +51,7 @@ void HotTier::evict_oldest(Held& held) {
 
 std::vector<StoredRecord> HotTier::read(const TableId& table, ShardNumber shard, Position after,
                                         std::size_t max_records, std::size_t max_bytes) const {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   const auto held = tables_.find(table);
   if (held == tables_.end()) return {};
   const auto run = held->second.runs.find(shard);
@@ -69,7 +69,7 @@ std::vector<StoredRecord> HotTier::read(const TableId& table, ShardNumber shard,
 }
 
 void HotTier::drop_older(const TableId& table, std::int64_t version) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   const auto held = tables_.find(table);
   if (held == tables_.end() || held->second.version >= version) return;
   bytes_ -= held->second.bytes;
@@ -77,14 +77,14 @@ void HotTier::drop_older(const TableId& table, std::int64_t version) {
 }
 
 std::vector<TableId> HotTier::tables() const {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   std::vector<TableId> ids;
   for (const auto& [id, held] : tables_) ids.push_back(id);
   return ids;
 }
 
 std::size_t HotTier::bytes() const {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   return bytes_;
 }
 

@@ -3,19 +3,14 @@
 #include <deque>
 #include <limits>
 #include <map>
-#include <mutex>
 #include <vector>
 
 #include "base/codec.hpp"
-#include "engine/format/position.hpp"
+#include "base/mutex.hpp"
+#include "engine/format/record.hpp"
 #include "model/ids.hpp"
 
 namespace freshet::engine {
-
-struct StoredRecord {
-  Position position;
-  Bytes value;
-};
 
 // The newest records of the tables that ask for it, as one gapless run for each shard. A record
 // never changes, so a run cannot go stale; it can only end before its shard does, and readers
@@ -56,16 +51,15 @@ class HotTier {
     // None is empty.
     std::map<ShardNumber, Run> runs;
   };
-  using Tables = std::map<TableId, Held>;
 
-  void append(Held&, Arrival);
-  void pop_front(Held&, Run&);
-  void evict_oldest(Held&);
+  void append(Held& held, Arrival arrival) REQUIRES_LOCK(mutex_);
+  void pop_front(Held& held, Run& run) REQUIRES_LOCK(mutex_);
+  void evict_oldest(Held& held) REQUIRES_LOCK(mutex_);
 
   const std::size_t cap_bytes_;
-  mutable std::mutex mutex_;
-  Tables tables_;
-  std::size_t bytes_ = 0;
+  mutable Mutex mutex_;
+  std::map<TableId, Held> tables_ GUARDED_BY(mutex_);
+  std::size_t bytes_ GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace freshet::engine

@@ -2,9 +2,9 @@
 
 #include <map>
 #include <memory>
-#include <mutex>
 #include <tuple>
 
+#include "base/mutex.hpp"
 #include "engine/format/catalog_rows.hpp"
 
 namespace freshet::engine {
@@ -23,8 +23,8 @@ class TableCache {
   // Only names that other servers delete can pile up, so starting afresh is rare enough.
   static constexpr std::size_t max_tables = 10'000;
 
-  mutable std::mutex mutex_;
-  std::map<std::tuple<TableName, Namespace>, TablePtr, std::less<>> tables_;
+  mutable Mutex mutex_;
+  std::map<std::tuple<TableName, Namespace>, TablePtr, std::less<>> tables_ GUARDED_BY(mutex_);
 };
 
 }  // namespace freshet::engine

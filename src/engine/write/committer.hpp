@@ -2,12 +2,22 @@
 
 #include <condition_variable>
 #include <deque>
-#include <mutex>
 #include <thread>
+#include <vector>
 
-#include "engine/write/group_commit.hpp"
+#include "base/mutex.hpp"
+#include "engine/write/write_request.hpp"
 
 namespace freshet::engine {
+
+struct Context;
+
+struct QueuedWrite {
+  WriteRequest request;
+  WriteCallback done;
+  // How often it was planned against a cached table that turned out to have changed.
+  int stale_attempts = 0;
+};
 
 // A thread that commits whatever is queued. There is no timer: a group is simply the writes that
 // arrived during the last commit, so a lone writer never waits and many share one sync.
@@ -17,19 +27,21 @@ class Committer {
   // Finishes what is queued.
   ~Committer();
 
-  // If the queue is full, the write fails at once with ThrottlingException.
-  void submit(QueuedWrite);
+  // Never waits. If the queue is full, the write fails at once with ThrottlingException.
+  void submit(QueuedWrite write);
 
  private:
+  // Takes the write only if there is room for it.
+  bool try_queue(QueuedWrite& write);
   void run();
   // Waits for work, and tops the group up with it. False once there will be no more.
   bool fill(std::vector<QueuedWrite>& group);
 
   Context& context_;
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable wake_;
-  std::deque<QueuedWrite> queue_;
-  bool stopping_ = false;
+  std::deque<QueuedWrite> queue_ GUARDED_BY(mutex_);
+  bool stopping_ GUARDED_BY(mutex_) = false;
   std::thread thread_;
 };
 

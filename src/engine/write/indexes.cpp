@@ -2,23 +2,15 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "engine/format/index_entries.hpp"
 #include "engine/format/item_keys.hpp"
-#include "engine/format/layout.hpp"
 #include "engine/schema/consumption.hpp"
 #include "model/error.hpp"
 
 namespace freshet::engine {
 namespace {
-
-// An item's key only tells apart entries with equal index keys, so a long one can end in a hash.
-// That keeps the longest entry within storage::max_key_bytes.
-Bytes tie_breaker(std::string_view item_key) {
-  constexpr std::size_t kept_bytes = 384;
-  if (item_key.size() <= kept_bytes) return Bytes(item_key);
-  return Bytes(item_key.substr(0, kept_bytes)) + sha256_of(item_key);
-}
 
 struct Entry {
   Bytes key;
@@ -97,26 +89,6 @@ void check_key(const IndexSpec& index, const Item* before, const Item& after) {
 }
 
 }  // namespace
-
-std::optional<Bytes> index_row_key(const IndexSpec& index, IndexId id, const Item& item,
-                                   std::string_view item_key) {
-  const std::optional<KeyValues> values = key_values(index.key, item);
-  if (!values) return std::nullopt;
-  return layout::index_prefix(id) + row_key(index.key, *values) + tie_breaker(item_key);
-}
-
-bool is_projected(const TableSpec& table, const IndexSpec& index, std::string_view attribute) {
-  return index.projection == ProjectionType::All || table.key.contains(attribute) ||
-         index.key.contains(attribute) || std::ranges::count(index.included, attribute) != 0;
-}
-
-Item projection_of(const TableSpec& table, const IndexSpec& index, const Item& item) {
-  std::vector<Attribute> kept;
-  for (const Attribute& attribute : item) {
-    if (is_projected(table, index, attribute.name)) kept.push_back(attribute);
-  }
-  return Item(std::move(kept));
-}
 
 void check_index_keys(const TableSpec& table, const Item& item) {
   for (const IndexSpec& index : table.indexes) check_key(index, nullptr, item);

@@ -5,13 +5,6 @@
 
 namespace freshet::engine {
 
-// The row key of an item's entry, or nullopt if the index is too sparse to hold it.
-std::optional<Bytes> index_row_key(const IndexSpec&, IndexId, const Item&,
-                                   std::string_view item_key);
-
-bool is_projected(const TableSpec&, const IndexSpec&, std::string_view attribute);
-Item projection_of(const TableSpec&, const IndexSpec&, const Item&);
-
 // These throw if a write gives an index's key attribute a value that the index cannot take. An
 // updated item may keep such a value from before the index was added.
 void check_index_keys(const TableSpec&, const Item&);

@@ -82,8 +82,15 @@ struct WriteResult {
   bool replayed = false;
 };
 
-// Gets its request back with the result, or with what was thrown. Must not throw or block.
-using WriteCallback =
-    std::function<void(const WriteRequest&, std::variant<WriteResult, std::exception_ptr>)>;
+// A request that is durable, or else has failed.
+struct FinishedWrite {
+  WriteRequest request;
+  // Empty if there is a failure.
+  WriteResult result;
+  std::exception_ptr failure;
+};
+
+// Other writes wait while this runs, so it should only hand the result on. It must not throw.
+using WriteCallback = std::function<void(FinishedWrite finished)>;
 
 }  // namespace freshet::engine

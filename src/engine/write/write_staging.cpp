@@ -16,10 +16,8 @@ void check_condition(const ItemWrite& write, const Image& before) {
   if (!write.condition || expression::matches(*write.condition, before.item())) return;
   if (write.is_insert)
     throw ApiError(ErrorCode::DuplicateItem, "Duplicate primary key exists in table");
-  JsonWriter members;
-  if (write.return_item_on_failure && before) members.raw("Item", before.stored()->json());
-  throw ApiError(ErrorCode::ConditionalCheckFailed, "The conditional request failed",
-                 std::move(members).take());
+  throw ConditionFailed(write.return_item_on_failure && before ? std::optional(*before.stored())
+                                                               : std::nullopt);
 }
 
 Image updated(const TableSpec& table, const Update& update, const Image& before) {

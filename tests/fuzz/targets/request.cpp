@@ -1,11 +1,11 @@
 #include <future>
 #include <memory>
 
-#include "api/service.hpp"
 #include "base/json.hpp"
 #include "engine/engine.hpp"
 #include "engine/jobs/scheduler.hpp"
 #include "fuzz/target.hpp"
+#include "server/dispatcher.hpp"
 #include "sqlite/store.hpp"
 
 namespace freshet::fuzz {

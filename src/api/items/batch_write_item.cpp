@@ -1,0 +1,73 @@
+#include <fmt/format.h>
+
+#include "api/items/operations.hpp"
+#include "api/items/reports.hpp"
+#include "api/items/request_items.hpp"
+#include "api/items/writing.hpp"
+#include "model/value_json.hpp"
+
+namespace freshet::api {
+namespace {
+
+constexpr std::size_t max_writes = 25;
+
+std::size_t count_writes(const Fields& in, const RequestItems& items) {
+  std::size_t total = 0;
+  for (const TableRequests& requests : items.tables()) {
+    expect_kind(requests.json, JsonKind::Array);
+    const std::size_t count = requests.json.size();
+    if (count == 0 || count > max_writes) {
+      in.violate(
+          RequestItems::member,
+          fmt::format("Map value must satisfy constraint: [Member must have length less than "
+                      "or equal to {}, Member must have length greater than or equal to 1]",
+                      max_writes));
+      in.check();
+    }
+    total += count;
+  }
+  items.check_total(total);
+  return total;
+}
+
+engine::ItemWrite parse_write(const TableName& table, const Fields& in) {
+  const std::optional<Fields> put = in.optional_object("PutRequest");
+  const std::optional<Fields> removal = in.optional_object("DeleteRequest");
+  if (put.has_value() == removal.has_value()) {
+    // AWS checks this union as it does an attribute value, in the same words.
+    throw validation_error(
+        "Supplied AttributeValue has more than one datatypes set, must contain exactly one of the "
+        "supported datatypes");
+  }
+  if (put) return {table, engine::Put(read_item(put->map("Item"))), std::nullopt};
+  return {table, engine::Delete{read_item(removal->map("Key"))}, std::nullopt};
+}
+
+}  // namespace
+
+Answer batch_write_item(const Fields& in, const Call& call) {
+  Reports reports = Reports::of_capacity_and_collections(in);
+  const RequestItems items(in, call.caller(), "BatchWriteItem", max_writes);
+
+  engine::WriteRequest request;
+  request.owner = call.caller();
+  request.kind = engine::WriteRequest::Kind::Batch;
+  request.writes.reserve(count_writes(in, items));
+  for (const auto& [table, writes] : items.tables()) {
+    reports.note_spelling(table, writes.key());
+    std::size_t position = 0;
+    for (const JsonView write : writes) {
+      const std::string place = fmt::format("{}.member.{}", writes.key(), ++position);
+      request.writes.push_back(parse_write(table, in.within(RequestItems::member, place, write)));
+    }
+  }
+
+  return after_commit(std::move(request), [reports = std::move(reports)](
+                                              JsonWriter& out, const engine::WriteRequest& done,
+                                              const engine::WriteResult& result) mutable {
+    out.raw("UnprocessedItems", "{}");
+    reports.write(out, done, result);
+  });
+}
+
+}  // namespace freshet::api

@@ -1,0 +1,132 @@
+#include "api/items/expressions.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "expression/legacy.hpp"
+#include "expression/parse.hpp"
+#include "model/error.hpp"
+
+namespace freshet::api {
+namespace {
+
+using expression::names_parameter;
+using expression::values_parameter;
+
+using NameList = std::vector<std::string_view>;
+
+bool has_any(const Fields& in, ParameterNames names) {
+  return std::ranges::any_of(names, [&](std::string_view name) { return in.has(name); });
+}
+
+NameList present(const Fields& in, ParameterNames names) {
+  NameList found(names);
+  std::erase_if(found, [&](std::string_view name) { return !in.has(name); });
+  return found;
+}
+
+void refuse_mixing(const Fields& in, ParameterNames modern, ParameterNames legacy) {
+  NameList legacy_present = present(in, legacy);
+  // Filter and projection expressions are older than KeyConditionExpression, so they go with
+  // KeyConditions. Java's DynamoDBMapper relies on that.
+  if (!in.has("KeyConditionExpression")) std::erase(legacy_present, "KeyConditions");
+  if (legacy_present.empty()) return;
+  throw validation_error(
+      fmt::format("Can not use both expression and non-expression parameters in the same request: "
+                  "Non-expression parameters: {{{}}} Expression parameters: {{{}}}",
+                  fmt::join(legacy_present, ", "), fmt::join(present(in, modern), ", ")));
+}
+
+// A projection holds no values.
+bool takes_values(std::string_view parameter) { return parameter != "ProjectionExpression"; }
+
+// Nullopt too for an operation that has no such parameter.
+std::optional<JsonView> placeholder_values(const Fields& in, ParameterNames modern) {
+  const std::optional<JsonView> values = in.optional_map(values_parameter);
+  if (!values || std::ranges::none_of(modern, takes_values)) return std::nullopt;
+  const auto uses_values = [&](std::string_view name) {
+    return takes_values(name) && in.has(name);
+  };
+  if (std::ranges::any_of(modern, uses_values)) return values;
+
+  NameList absent(modern);
+  std::erase_if(absent, std::not_fn(takes_values));
+  throw validation_error(fmt::format("{} can only be specified when using expressions: {} {} null",
+                                     values_parameter, fmt::join(absent, " and "),
+                                     absent.size() == 1 ? "is" : "are"));
+}
+
+void parse(const Fields& in, ParameterNames modern, Expressions& into) {
+  expression::Placeholders placeholders(in.optional_map(names_parameter),
+                                        placeholder_values(in, modern));
+  for (const std::string_view name : modern) {
+    const std::optional<std::string_view> text = in.optional_string(name);
+    if (!text) continue;
+    if (name == "UpdateExpression") {
+      into.update = expression::parse_update(*text, placeholders);
+    } else if (name == "ProjectionExpression") {
+      into.projection = expression::parse_projection(*text, placeholders);
+    } else if (name == "KeyConditionExpression") {
+      into.key_condition = expression::parse_key_condition(*text, placeholders);
+    } else {
+      into.condition = expression::parse_condition(name, *text, placeholders);
+    }
+  }
+  placeholders.check_all_used();
+}
+
+void refuse_placeholders(const Fields& in, ParameterNames modern) {
+  if (in.has(names_parameter)) {
+    throw validation_error(
+        fmt::format("{} can only be specified when using expressions", names_parameter));
+  }
+  placeholder_values(in, modern);
+}
+
+void lower(const Fields& in, ParameterNames legacy, Expressions& into) {
+  const std::optional<JsonView> joiner = in.json().find("ConditionalOperator");
+  for (const std::string_view name : legacy) {
+    const std::optional<JsonView> json = in.json().find(name);
+    if (!json) continue;
+    if (name == "AttributeUpdates") {
+      into.update = expression::lower_attribute_updates(*json);
+    } else if (name == "AttributesToGet") {
+      into.projection = expression::lower_attributes_to_get(*json);
+    } else if (name == "KeyConditions") {
+      into.key_condition = expression::lower_key_conditions(*json);
+    } else if (name == "Expected") {
+      into.condition = expression::lower_expected(*json, joiner);
+    } else if (name != "ConditionalOperator") {
+      into.condition = expression::lower_filter(*json, joiner);
+    } else if (!into.condition) {
+      throw validation_error("ConditionalOperator cannot be used without Filter or Expected");
+    }
+  }
+}
+
+}  // namespace
+
+Expressions read_expressions(const Fields& in, ParameterNames modern, ParameterNames legacy) {
+  Expressions expressions;
+  const bool has_legacy = has_any(in, legacy);
+  if (has_any(in, modern)) {
+    if (has_legacy) refuse_mixing(in, modern, legacy);
+    parse(in, modern, expressions);
+  } else {
+    refuse_placeholders(in, modern);
+  }
+  if (has_legacy) lower(in, legacy, expressions);
+  return expressions;
+}
+
+std::shared_ptr<const expression::Projection> read_projection(const Fields& in,
+                                                              ParameterNames legacy) {
+  Expressions expressions = read_expressions(in, {"ProjectionExpression"}, legacy);
+  if (!expressions.projection) return nullptr;
+  return std::make_shared<const expression::Projection>(std::move(*expressions.projection));
+}
+
+}  // namespace freshet::api

@@ -1,0 +1,142 @@
+#include <fmt/format.h>
+
+#include "api/items/expressions.hpp"
+#include "api/items/item_lists.hpp"
+#include "api/items/operations.hpp"
+#include "api/items/reports.hpp"
+#include "api/protocol/names.hpp"
+#include "engine/engine.hpp"
+#include "model/value_json.hpp"
+
+namespace freshet::api {
+namespace {
+
+using engine::PageRequest;
+using engine::Select;
+
+constexpr std::int64_t max_segments = 1'000'000;
+
+constexpr auto selects = enum_names<Select>({
+    {Select::SpecificAttributes, "SPECIFIC_ATTRIBUTES"},
+    {Select::Count, "COUNT"},
+    {Select::AllAttributes, "ALL_ATTRIBUTES"},
+    {Select::AllProjectedAttributes, "ALL_PROJECTED_ATTRIBUTES"},
+});
+
+// The members that Query and Scan share, but for those that have to be compiled.
+PageRequest read_settings(const Fields& in, const Namespace& caller, Wording of_limit) {
+  PageRequest request;
+  request.owner = caller;
+  request.table = table_name(in, caller);
+  request.index = optional_plain_name(in, "IndexName");
+  request.select = in.optional_choice("Select", selects);
+  request.limit = in.worded(of_limit).optional_integer("Limit", {.min = 1});
+  request.consistent = in.optional_boolean("ConsistentRead").value_or(false);
+  return request;
+}
+
+engine::Segment read_segment(const Fields& in) {
+  const auto number = in.optional_integer("Segment", {.min = 0, .max = max_segments - 1});
+  const auto total = in.optional_integer("TotalSegments", {.min = 1, .max = max_segments});
+  if (!number && !total) return {};
+  if (!total) {
+    throw validation_error(
+        "The TotalSegments parameter is required but was not present in the request when Segment "
+        "parameter is present");
+  }
+  if (!number) {
+    throw validation_error(
+        "The Segment parameter is required but was not present in the request when parameter "
+        "TotalSegments is present");
+  }
+  if (*number >= *total) {
+    throw validation_error(
+        fmt::format("The Segment parameter is zero-based and must be less than parameter "
+                    "TotalSegments: Segment: {} is not less than TotalSegments: {}",
+                    *number, *total));
+  }
+  return {static_cast<std::uint32_t>(*number), static_cast<std::uint32_t>(*total)};
+}
+
+std::optional<Item> read_start_key(const Fields& in) {
+  const std::optional<JsonView> key = in.optional_map("ExclusiveStartKey");
+  if (!key) return std::nullopt;
+  try {
+    return read_item(*key);
+  } catch (const ApiError& error) {
+    if (error.code() != ErrorCode::Validation) throw;
+    throw validation_error("The provided starting key is invalid: " + error.message());
+  }
+}
+
+void check_select(const Fields& in, const PageRequest& request) {
+  if (!request.select) return;
+  const Select select = *request.select;
+  if (select == Select::SpecificAttributes && !request.projection) {
+    throw validation_error(
+        "Must specify the AttributesToGet or ProjectionExpression when choosing to get "
+        "SPECIFIC_ATTRIBUTES");
+  }
+  if (select != Select::SpecificAttributes && request.projection) {
+    throw validation_error(
+        fmt::format("Cannot specify the {} when choosing to get {}",
+                    in.has("AttributesToGet") ? "AttributesToGet" : "ProjectionExpression",
+                    select == Select::Count ? "only the Count" : selects.name_of(select)));
+  }
+  if (select == Select::AllProjectedAttributes && !request.index) {
+    throw validation_error(
+        "ALL_PROJECTED_ATTRIBUTES can be used only when Querying using an IndexName");
+  }
+}
+
+void complete(PageRequest& request, const Fields& in, Expressions expressions) {
+  request.key_condition = std::move(expressions.key_condition);
+  request.filter = std::move(expressions.condition);
+  request.projection = std::move(expressions.projection);
+  request.start_after = read_start_key(in);
+  check_select(in, request);
+}
+
+Body read_page(const PageRequest& request, Reports& reports, const Fields& in, const Call& call) {
+  const engine::Page page = call.engine().reader().page(request);
+  reports.note_spelling(request.table, in.string("TableName"));
+  reports.charge(request.table, page.consumed);
+  return body_of([&](JsonWriter& out) {
+    out.integer("Count", static_cast<std::int64_t>(page.count));
+    if (request.select != Select::Count) write_items(out, page.items);
+    if (page.last_key) write_item(out.key("LastEvaluatedKey"), *page.last_key);
+    out.integer("ScannedCount", static_cast<std::int64_t>(page.scanned));
+    reports.write_capacity(out, Reports::Layout::OneTable);
+  });
+}
+
+}  // namespace
+
+Answer query(const Fields& in, const Call& call) {
+  PageRequest request = read_settings(in, call.caller(), Wording::AsSpelled);
+  Reports reports = Reports::of_capacity(in);
+  request.forward = in.optional_boolean("ScanIndexForward").value_or(true);
+  if (in.has("QueryFilter")) request.filter_source = engine::FilterSource::QueryFilter;
+  complete(
+      request, in,
+      read_expressions(in, {"ProjectionExpression", "FilterExpression", "KeyConditionExpression"},
+                       {"AttributesToGet", "QueryFilter", "ConditionalOperator", "KeyConditions"}));
+  if (!request.key_condition) {
+    throw validation_error(
+        "Either the KeyConditions or KeyConditionExpression parameter must be specified in the "
+        "request.");
+  }
+  return read_page(request, reports, in, call);
+}
+
+Answer scan(const Fields& in, const Call& call) {
+  PageRequest request = read_settings(in, call.caller(), Wording::WithValue);
+  Reports reports = Reports::of_capacity(in);
+  request.segment = read_segment(in);
+  complete(request, in,
+           read_expressions(in, {"ProjectionExpression", "FilterExpression"},
+                            {"AttributesToGet", "ScanFilter", "ConditionalOperator"}));
+  return read_page(request, reports, in, call);
+}
+
+}  // namespace freshet::api

@@ -1,0 +1,106 @@
+#include "api/protocol/names.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "model/error.hpp"
+
+namespace freshet::api {
+namespace {
+
+constexpr Bounds name_length{.min = min_name_length, .max = max_name_length};
+constexpr std::size_t max_arn_bytes = 1024;
+constexpr std::string_view pattern_constraint =
+    "Member must satisfy regular expression pattern: [a-zA-Z0-9_.-]+";
+
+void check_owner(const TableArn& arn, const Namespace& caller) {
+  if (arn.owner.account != caller.account) {
+    throw ApiError(ErrorCode::AccessDenied,
+                   fmt::format("Account {} is not authorized to access resource: {}",
+                               caller.account, arn.text()));
+  }
+  if (arn.owner.region != caller.region) {
+    throw invalid_parameter(fmt::format("Invalid AWS region in '{}'", arn.text()));
+  }
+}
+
+std::optional<TableName> resolve(std::string_view text, const Namespace& caller) {
+  if (is_plain_name(text)) return TableName(std::string(text));
+  if (text.size() > max_arn_bytes) return std::nullopt;
+  const std::optional<TableArn> arn = TableArn::parse(text);
+  if (!arn || !is_plain_name(arn->table.text())) return std::nullopt;
+  check_owner(*arn, caller);
+  return arn->table;
+}
+
+}  // namespace
+
+TableName table_name(const Fields& in, const Namespace& caller) {
+  constexpr std::string_view member = "TableName";
+  const std::string_view text = in.string(member);
+  if (std::optional<TableName> name = resolve(text, caller)) return std::move(*name);
+  // The model allows 1 to 1,024 characters for the sake of ARNs; a name's own rules come second.
+  in.optional_string(member, {.min = 1});
+  in.check();
+  optional_plain_name(in, member);
+  in.check();
+  return {};
+}
+
+TableName table_name_in_key(const Fields& in, const Namespace& caller, std::string_view member,
+                            std::string_view key) {
+  if (std::optional<TableName> name = resolve(key, caller)) return std::move(*name);
+  in.violate(member, fmt::format("Map keys must satisfy constraint: [Member must have length less "
+                                 "than or equal to {}, Member must have length greater than or "
+                                 "equal to {}, {}]",
+                                 name_length.max, name_length.min, pattern_constraint));
+  in.check();
+  return {};
+}
+
+TableArn named_table(const Fields& in, const Namespace& caller) {
+  if (!in.has("TableName")) {
+    throw validation_error(
+        "The parameter 'TableName' is required but was not present in the request");
+  }
+  return {caller, table_name(in, caller)};
+}
+
+TableArn resource_table(const Fields& in, const Namespace& caller) {
+  const std::string_view text = in.string("ResourceArn", {.min = 1, .max = 1283});
+  const std::optional<TableName> name = is_plain_name(text) ? std::nullopt : resolve(text, caller);
+  if (!name) throw validation_error(fmt::format("Invalid TableArn: {}", text));
+  return {caller, *name};
+}
+
+StreamArn stream_arn(const Fields& in, std::string_view member) {
+  const std::string_view text = in.string(member, {.min = 37, .max = max_arn_bytes});
+  in.check();
+  const std::optional<StreamArn> arn = StreamArn::parse(text);
+  const auto is_visible = [](char c) { return c >= ' ' && c <= '~'; };
+  if (!arn || !is_plain_name(arn->table.text()) || !std::ranges::all_of(text, is_visible)) {
+    throw validation_error("Invalid StreamArn");
+  }
+  return *arn;
+}
+
+std::optional<ShardId> optional_shard_id(const Fields& in, std::string_view member) {
+  const std::optional<std::string_view> text = in.optional_string(member, {.min = 28, .max = 65});
+  return text ? std::optional(ShardId(std::string(*text))) : std::nullopt;
+}
+
+std::string plain_name(const Fields& in, std::string_view member) {
+  in.require(member);
+  return optional_plain_name(in, member).value_or("");
+}
+
+std::optional<std::string> optional_plain_name(const Fields& in, std::string_view member) {
+  const std::optional<std::string_view> text = in.optional_string(member);
+  if (!text) return std::nullopt;
+  if (!has_plain_characters(*text)) in.violate(member, pattern_constraint);
+  in.optional_string(member, name_length);
+  return std::string(*text);
+}
+
+}  // namespace freshet::api

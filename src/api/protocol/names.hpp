@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "api/protocol/fields.hpp"
+#include "model/arn.hpp"
+
+namespace freshet::api {
+
+// The table that TableName names, by name or by ARN. A bad one throws at once, since AWS then
+// looks no further; so does the ARN of a table that is not the caller's.
+TableName table_name(const Fields&, const Namespace& caller);
+
+// The same for a key of the map `member`, such as RequestItems.
+TableName table_name_in_key(const Fields&, const Namespace& caller, std::string_view member,
+                            std::string_view key);
+
+// The caller's table that TableName names.
+TableArn named_table(const Fields&, const Namespace& caller);
+// The caller's table that ResourceArn names.
+TableArn resource_table(const Fields&, const Namespace& caller);
+
+// Read it last: a malformed ARN throws at once. It may be anyone's.
+StreamArn stream_arn(const Fields&, std::string_view member);
+std::optional<ShardId> optional_shard_id(const Fields&, std::string_view member);
+
+// A member that must pass is_plain_name(), such as IndexName.
+std::string plain_name(const Fields&, std::string_view member);
+std::optional<std::string> optional_plain_name(const Fields&, std::string_view member);
+
+}  // namespace freshet::api

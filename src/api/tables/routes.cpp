@@ -1,0 +1,76 @@
+#include "api/routes.hpp"
+
+#include <array>
+
+#include <fmt/format.h>
+
+#include "api/tables/operations.hpp"
+
+namespace freshet::api {
+namespace {
+
+// Tools such as Terraform take this error to mean that an endpoint lacks the feature.
+Answer not_built(const Fields&, const Call& call) {
+  throw ApiError(ErrorCode::UnknownOperation,
+                 fmt::format("{} is not supported by Freshet", call.operation()));
+}
+
+constexpr Route refused(std::string_view name) { return {name, not_built, Work::Brief}; }
+
+constexpr auto all_table_routes = std::to_array<Route>({
+    {"CreateTable", create_table, Work::Change},
+    {"DeleteResourcePolicy", delete_resource_policy, Work::Change},
+    {"DeleteTable", delete_table, Work::Change},
+    {"DescribeContinuousBackups", describe_continuous_backups, Work::ShortRead},
+    {"DescribeEndpoints", describe_endpoints, Work::Brief},
+    {"DescribeLimits", describe_limits, Work::Brief},
+    {"DescribeTable", describe_table, Work::ShortRead},
+    {"DescribeTimeToLive", describe_time_to_live, Work::ShortRead},
+    {"GetResourcePolicy", get_resource_policy, Work::ShortRead},
+    {"ListTables", list_tables, Work::ShortRead},
+    {"ListTagsOfResource", list_tags_of_resource, Work::ShortRead},
+    {"PutResourcePolicy", put_resource_policy, Work::Change},
+    {"TagResource", tag_resource, Work::Change},
+    {"UntagResource", untag_resource, Work::Change},
+    {"UpdateContinuousBackups", update_continuous_backups, Work::Change},
+    {"UpdateTable", update_table, Work::Change},
+    {"UpdateTimeToLive", update_time_to_live, Work::Change},
+    refused("CancelBulkOperation"),
+    refused("CreateBackup"),
+    refused("CreateGlobalTable"),
+    refused("DeleteBackup"),
+    refused("DescribeBackup"),
+    refused("DescribeBulkOperation"),
+    refused("DescribeContributorInsights"),
+    refused("DescribeExport"),
+    refused("DescribeGlobalTable"),
+    refused("DescribeGlobalTableSettings"),
+    refused("DescribeImport"),
+    refused("DescribeKinesisStreamingDestination"),
+    refused("DescribeTableReplicaAutoScaling"),
+    refused("DisableKinesisStreamingDestination"),
+    refused("EnableKinesisStreamingDestination"),
+    refused("ExportTableToPointInTime"),
+    refused("ImportTable"),
+    refused("ListBackups"),
+    refused("ListBulkOperations"),
+    refused("ListContributorInsights"),
+    refused("ListExports"),
+    refused("ListGlobalTables"),
+    refused("ListImports"),
+    refused("RestoreTableFromBackup"),
+    refused("RestoreTableToPointInTime"),
+    refused("SearchVectors"),
+    refused("StartBulkPutItems"),
+    refused("UpdateContributorInsights"),
+    refused("UpdateGlobalTable"),
+    refused("UpdateGlobalTableSettings"),
+    refused("UpdateKinesisStreamingDestination"),
+    refused("UpdateTableReplicaAutoScaling"),
+});
+
+}  // namespace
+
+std::span<const Route> table_routes() { return all_table_routes; }
+
+}  // namespace freshet::api

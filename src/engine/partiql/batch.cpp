@@ -1,0 +1,150 @@
+#include "engine/partiql/batch.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "model/cancellation.hpp"
+
+namespace freshet::engine {
+namespace {
+
+// A statement on its way through a batch.
+struct Passage {
+  // Takes one more step, unless an earlier one failed.
+  template <class Step>
+  void attempt(const Step& step) {
+    if (entry.failure) return;
+    try {
+      step();
+    } catch (const ApiError&) {
+      entry.failure = std::current_exception();
+    }
+  }
+
+  // Null unless the statement has been compiled.
+  const Item* key() const {
+    if (read) return &read->read.key;
+    return entry.write ? &entry.write->key : nullptr;
+  }
+
+  std::optional<partiql::Statement> statement;
+  std::optional<StatementRead> read;
+  BatchEntry entry;
+};
+
+std::vector<Passage> parse_batch(std::span<const StatementRequest> requests) {
+  std::vector<Passage> passages(requests.size());
+  bool reads = false;
+  bool writes = false;
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    passages[i].attempt([&] {
+      const partiql::Statement& statement = passages[i].statement.emplace(requests[i].parse());
+      passages[i].entry.table = table_of(statement);
+      (is_read(statement) ? reads : writes) = true;
+    });
+  }
+  if (reads && writes) {
+    throw validation_error("Read and write requests together in the same batch is not supported.");
+  }
+  return passages;
+}
+
+void compile_passage(StatementCompiler& compiler, Passage& passage,
+                     const StatementRequest& request) {
+  if (is_read(*passage.statement)) {
+    passage.read = compiler.read(*std::move(passage.statement), request, "BatchExecuteStatement");
+  } else {
+    passage.entry.write = compiler.write_alone(*std::move(passage.statement), request);
+  }
+}
+
+void refuse_duplicates(std::span<const Passage> passages) {
+  for (auto one = passages.begin(); one != passages.end(); ++one) {
+    const auto is_same = [&](const Passage& other) {
+      return other.key() && other.entry.table == one->entry.table && *other.key() == *one->key();
+    };
+    if (one->key() && !one->key()->empty() && std::any_of(passages.begin(), one, is_same)) {
+      throw repeated_item(false);
+    }
+  }
+}
+
+void run_read(StatementCompiler& compiler, const StatementRead& read, BatchEntry& entry) {
+  auto outcomes = compiler.reader.get({compiler.owner, GetRequest::Kind::Single, {read.read}});
+  entry.item = read.select_from(std::move(outcomes[0].item));
+  entry.consumed = Consumption{.table = outcomes[0].consumed};
+}
+
+// The results of `step(position)` for each statement. A refusal says which one was at fault.
+template <class Step>
+auto for_each_statement(std::size_t count, const Step& step) {
+  std::vector<decltype(step(count))> results;
+  results.reserve(count);
+  try {
+    while (results.size() < count) results.push_back(step(results.size()));
+  } catch (const ApiError& error) {
+    if (error.code() != ErrorCode::Validation) throw;
+    throw validation_error(fmt::format("Validation failed in TransactStatements[{}]: {}",
+                                       results.size(), error.message()));
+  }
+  return results;
+}
+
+TransactionReads read_together(StatementCompiler& compiler,
+                               std::vector<partiql::Statement>& statements,
+                               std::span<const StatementRequest> requests) {
+  std::vector<StatementRead> reads = for_each_statement(requests.size(), [&](std::size_t i) {
+    return compiler.read(std::move(statements[i]), requests[i], "ExecuteTransaction");
+  });
+  GetRequest request{compiler.owner, GetRequest::Kind::Transaction, {}};
+  for (StatementRead& read : reads) {
+    request.reads.emplace_back(std::move(read.read)).consistent = true;
+  }
+  std::vector<ReadOutcome> outcomes = compiler.reader.get(request);
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
+    outcomes[i].item = reads[i].select_from(std::move(outcomes[i].item));
+  }
+  return {std::move(request), std::move(outcomes)};
+}
+
+}  // namespace
+
+std::vector<BatchEntry> run_batch(StatementCompiler compiler,
+                                  std::span<const StatementRequest> requests) {
+  std::vector<Passage> passages = parse_batch(requests);
+  for (std::size_t i = 0; i < passages.size(); ++i) {
+    passages[i].attempt([&] { compile_passage(compiler, passages[i], requests[i]); });
+  }
+  refuse_duplicates(passages);
+
+  std::vector<BatchEntry> entries;
+  entries.reserve(passages.size());
+  for (Passage& passage : passages) {
+    if (passage.read) passage.attempt([&] { run_read(compiler, *passage.read, passage.entry); });
+    entries.push_back(std::move(passage.entry));
+  }
+  return entries;
+}
+
+std::variant<TransactionReads, std::vector<ItemWrite>> run_transaction(
+    StatementCompiler compiler, std::span<const StatementRequest> requests) {
+  std::vector<partiql::Statement> statements =
+      for_each_statement(requests.size(), [&](std::size_t i) { return requests[i].parse(); });
+  if (std::ranges::all_of(statements, is_read))
+    return read_together(compiler, statements, requests);
+  if (std::ranges::any_of(statements, is_read)) {
+    throw validation_error(
+        "ExecuteTransaction API does not support both read and write operations in the same "
+        "request.");
+  }
+  return for_each_statement(requests.size(), [&](std::size_t i) {
+    StatementWrite compiled = compiler.write_in_transaction(std::move(statements[i]), requests[i]);
+    if (compiled.returning != expression::ReturnValues::None) {
+      throw validation_error("RETURNING clause is not supported in ExecuteTransaction.");
+    }
+    return std::move(compiled.write);
+  });
+}
+
+}  // namespace freshet::engine

@@ -1,0 +1,107 @@
+#include "engine/partiql/statement.hpp"
+
+#include <fmt/format.h>
+
+#include "base/invariant.hpp"
+#include "expression/evaluate.hpp"
+#include "expression/partiql/plan.hpp"
+#include "model/arn.hpp"
+
+namespace freshet::engine {
+namespace {
+
+using expression::Condition;
+
+StatementWrite compile(partiql::Insert& insert, const KeySchema& schema) {
+  Condition is_new{Condition::Kind::NotExists, {}, {}};
+  is_new.operands.push_back({expression::Path{schema.attributes.front().name, {}}});
+  // The engine refuses an item that lacks part of its key.
+  Item key;
+  copy_key(schema, insert.item, key);
+  return {.write = {.table = {},
+                    .action = Put(std::move(insert.item)),
+                    .condition = std::move(is_new),
+                    .is_insert = true},
+          .key = std::move(key)};
+}
+
+StatementWrite compile(partiql::Update& update, const KeySchema& schema) {
+  auto [key, condition] = partiql::plan_write(update, schema);
+  return {
+      {{}, Update{key, std::move(update.changes)}, std::move(condition)}, key, update.returning};
+}
+
+StatementWrite compile(partiql::Delete& removal, const KeySchema& schema) {
+  auto [key, condition] = partiql::plan_write(removal, schema);
+  return {{{}, Delete{key}, std::move(condition)}, key, removal.returning};
+}
+
+StatementWrite compile(partiql::Exists& exists, const KeySchema& schema) {
+  auto [key, condition] = partiql::plan_write(exists, schema);
+  return {{{}, Check{key}, std::move(condition)}, key};
+}
+
+StatementWrite compile(partiql::Select&, const KeySchema&) {
+  invariant_broken("a SELECT is compiled as a read", __FILE__, __LINE__);
+}
+
+}  // namespace
+
+bool is_read(const partiql::Statement& statement) {
+  return std::holds_alternative<partiql::Select>(statement.action);
+}
+
+TableName table_of(const partiql::Statement& statement) {
+  if (!is_plain_name(statement.table)) {
+    throw validation_error(
+        "Invalid table/index name. Table/index names must be between 3 and 255 characters long, "
+        "and may contain only the characters a-z, A-Z, 0-9, '_', '-', and '.'");
+  }
+  return TableName(statement.table);
+}
+
+StatementWrite StatementCompiler::write_in_transaction(partiql::Statement statement,
+                                                       const StatementRequest& request) {
+  TableName table = table_of(statement);
+  const CurrentTable current = reader.current(owner, table);
+  StatementWrite compiled = std::visit(
+      [&](auto& action) { return compile(action, current.spec->key); }, statement.action);
+  compiled.write.table = std::move(table);
+  compiled.write.table_id = current.id;
+  compiled.write.return_item_on_failure = request.return_item_on_failure;
+  return compiled;
+}
+
+StatementWrite StatementCompiler::write_alone(partiql::Statement statement,
+                                              const StatementRequest& request) {
+  if (std::holds_alternative<partiql::Exists>(statement.action)) {
+    throw validation_error("EXISTS can only be used in ExecuteTransaction write requests.");
+  }
+  return write_in_transaction(std::move(statement), request);
+}
+
+std::optional<StoredItem> StatementRead::select_from(std::optional<StoredItem> stored) const {
+  if (!stored || (!condition && !columns)) return stored;
+  const Item item = stored->parse();
+  if (condition && !expression::matches(*condition, item)) return std::nullopt;
+  if (columns) return StoredItem(partiql::select_columns(*columns, item));
+  return stored;
+}
+
+StatementRead StatementCompiler::read(partiql::Statement statement, const StatementRequest& request,
+                                      std::string_view operation) {
+  TableName table = table_of(statement);
+  const CurrentTable current = reader.current(owner, table);
+  auto& select = std::get<partiql::Select>(statement.action);
+  auto plan = select.index ? std::nullopt : partiql::plan_get(select, current.spec->key);
+  if (!plan) {
+    throw validation_error(
+        fmt::format("Select statements within {} must specify the primary key in the where clause.",
+                    operation));
+  }
+  return {.read = {std::move(table), std::move(plan->key), nullptr, request.consistent, current.id},
+          .condition = std::move(plan->condition),
+          .columns = std::move(select.columns)};
+}
+
+}  // namespace freshet::engine

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "engine/read/reader.hpp"
+#include "engine/write/write_request.hpp"
+#include "expression/partiql/statement.hpp"
+
+// Compiles PartiQL statements into the engine's typed requests.
+namespace freshet::engine {
+
+namespace partiql = expression::partiql;
+
+// A statement as it was sent.
+struct StatementRequest {
+  partiql::Statement parse() const { return partiql::parse_statement(text, read_parameters()); }
+
+  std::string_view text;
+  // They are read late, since in a batch a bad parameter fails its own statement alone.
+  std::function<std::vector<Value>()> read_parameters;
+  bool consistent = false;
+  bool return_item_on_failure = false;
+};
+
+bool is_read(const partiql::Statement& statement);
+// Throws unless the statement's table has a legal name.
+TableName table_of(const partiql::Statement& statement);
+
+// Any statement but SELECT.
+struct StatementWrite {
+  ItemWrite write;
+  Item key;
+  expression::ReturnValues returning = expression::ReturnValues::None;
+};
+
+// A SELECT of one item by its key, as in a batch or a transaction.
+struct StatementRead {
+  // What the statement makes of the item that was read.
+  std::optional<StoredItem> select_from(std::optional<StoredItem> stored) const;
+
+  ItemRead read;
+  std::optional<expression::Condition> condition;
+  std::optional<expression::Projection> columns;
+};
+
+// Compiles against the owner's tables as they are now, so calls wait for the database.
+struct StatementCompiler {
+  // EXISTS compiles to a check, which only a transaction may run.
+  StatementWrite write_in_transaction(partiql::Statement statement,
+                                      const StatementRequest& request);
+  StatementWrite write_alone(partiql::Statement statement, const StatementRequest& request);
+  // Refuses a SELECT that does not give the whole key, with a message that names `operation`.
+  StatementRead read(partiql::Statement statement, const StatementRequest& request,
+                     std::string_view operation);
+
+  Reader reader;
+  Namespace owner;
+};
+
+}  // namespace freshet::engine

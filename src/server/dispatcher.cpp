@@ -1,0 +1,210 @@
+#include "server/dispatcher.hpp"
+
+#include <atomic>
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/this_coro.hpp>
+
+#include "api/protocol/faults.hpp"
+#include "base/overloaded.hpp"
+#include "server/authenticator.hpp"
+#include "server/bodies.hpp"
+#include "server/browser_policy.hpp"
+#include "server/errors.hpp"
+#include "server/lanes.hpp"
+#include "server/reply.hpp"
+#include "server/router.hpp"
+
+namespace freshet::server {
+namespace {
+
+namespace asio = boost::asio;
+
+// One request, and what has come of it so far.
+struct Exchange {
+  const http::Request& request;
+  const http::ByteBudget& budget;
+  const Endpoint& endpoint;
+  Reply reply;
+  api::Call::Envelope envelope;
+  // Set if a test asked for a fault, which comes before the operation.
+  std::optional<api::Fault> fault;
+  // Set if the operation has writes that must commit before it can answer.
+  std::optional<api::PendingWrites> writes;
+  std::vector<engine::FinishedWrite> finished;
+};
+
+http::Awaitable<void> sleep_for(Duration delay) {
+  asio::steady_timer timer(co_await asio::this_coro::executor, delay);
+  co_await timer.async_wait(http::use_awaitable);
+}
+
+// Queues the exchange's writes, and resumes on this I/O thread once all of them have finished.
+http::Awaitable<void> commit(engine::Engine& engine, Exchange& exchange) {
+  const auto submit_all = [](auto resume, engine::Engine* engine, Exchange* exchange) {
+    struct Waiter {
+      decltype(resume) continuation;
+      std::atomic<std::size_t> unfinished;
+    };
+    std::vector<engine::WriteRequest>& requests = exchange->writes->requests;
+    const auto waiter = std::make_shared<Waiter>(std::move(resume), requests.size());
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+      engine->submit(std::move(requests[i]),
+                     [waiter, slot = &exchange->finished[i]](engine::FinishedWrite finished) {
+                       *slot = std::move(finished);
+                       if (--waiter->unfinished == 0) asio::post(std::move(waiter->continuation));
+                     });
+    }
+  };
+  exchange.finished.resize(exchange.writes->requests.size());
+  return asio::async_initiate<decltype(http::use_awaitable), void()>(
+      submit_all, http::use_awaitable, &engine, &exchange);
+}
+
+// A batch of statements, or the error of a cancelled transaction, can return many large items.
+bool may_return_many_items(std::span<const engine::FinishedWrite> finished) {
+  return finished.size() > 1 || (finished[0].failure && finished[0].request.writes.size() > 1);
+}
+
+class Dispatcher final : public http::Handler {
+ public:
+  Dispatcher(engine::Engine& engine, Metrics& metrics, Options options)
+      : engine_(engine),
+        metrics_(metrics),
+        test_controls_(options.test_controls),
+        router_(metrics, options.test_controls),
+        browser_policy_(options.cors, options.loopback),
+        authenticator_(std::move(options.credentials), options.shared),
+        lanes_(engine.is_local()) {}
+
+  http::Awaitable<http::Response> answer(const http::Request& request,
+                                         const http::ByteBudget& budget) override {
+    const Endpoint& endpoint = router_.find(request);
+    Exchange exchange{request, budget, endpoint, Reply(request, *endpoint.meter)};
+    try {
+      if (browser_policy_.admit(request)) exchange.reply.allow_origin();
+      Lane* const lane = lanes_.choose(endpoint.work, plain_size(request));
+
+      check_room(lane);
+      co_await take_step(lane, &Dispatcher::start, exchange);
+      if (exchange.fault) {
+        co_await sleep_for(exchange.fault->delay);
+        check_room(lane);
+        co_await take_step(lane, &Dispatcher::resume_after_fault, exchange);
+      }
+      if (exchange.writes) {
+        co_await commit(engine_, exchange);
+        // This step joins even a full queue. Throttling it would deny a write that has happened.
+        Lane* const renderer =
+            may_return_many_items(exchange.finished) ? &lanes_.for_large_answers() : nullptr;
+        co_await take_step(renderer, &Dispatcher::render_writes, exchange);
+      }
+    } catch (...) {
+      exchange.reply.fail(std::current_exception());
+    }
+    co_return std::move(exchange.reply).finish();
+  }
+
+  http::Response refuse(http::Refusal refusal) override {
+    return refusal_response(refusal, router_.unknown_meter());
+  }
+
+ private:
+  using Step = void (Dispatcher::*)(Exchange&);
+
+  static void check_room(const Lane* lane) {
+    if (lane != nullptr && lane->is_full()) throw overloaded();
+  }
+
+  // Runs the step on one of the lane's threads or, if there is no lane, on this I/O thread. What
+  // the step throws is rendered there too.
+  http::Awaitable<void> take_step(Lane* lane, Step step, Exchange& exchange) {
+    const auto attempt = [&] {
+      try {
+        (this->*step)(exchange);
+      } catch (const ApiError& error) {
+        exchange.reply.fail(error);
+      } catch (...) {
+        exchange.reply.fail(std::current_exception());
+      }
+    };
+    if (lane == nullptr) {
+      attempt();
+    } else {
+      co_await lane->run(attempt);
+    }
+  }
+
+  // AWS looks at the JSON, then the target, then the signature. An unknown target's route is open
+  // to anyone, which keeps that order.
+  void start(Exchange& exchange) {
+    const Endpoint& endpoint = exchange.endpoint;
+    const bool may_answer_much = endpoint.is_aws_operation() && endpoint.work != api::Work::Brief;
+    if (may_answer_much && exchange.budget.is_backed_up()) throw overloaded();
+
+    const JsonDocument body = parse_body(exchange.request, endpoint.is_aws_operation());
+    exchange.envelope = {.caller = authenticator_.admit(exchange.request, endpoint.access),
+                         .operation = endpoint.name,
+                         .host = http::header(exchange.request, "Host")};
+    if (endpoint.is_aws_operation()) {
+      exchange.fault = faults_.take(exchange.envelope.caller.account, endpoint.name);
+    }
+    if (!exchange.fault) invoke(exchange, body);
+  }
+
+  // The body is parsed again, so that a delayed request holds no more than its bytes.
+  void resume_after_fault(Exchange& exchange) {
+    if (const std::optional<ErrorCode> error = exchange.fault->error) {
+      throw ApiError(*error, "This error was injected through /_freshet/faults");
+    }
+    invoke(exchange, parse_body(exchange.request, true));
+  }
+
+  void invoke(Exchange& exchange, const JsonDocument& body) {
+    api::expect_kind(body.root(), JsonKind::Object);
+    Violations violations;
+    const api::Fields in(body.root(), violations);
+    const api::Call call(exchange.envelope, engine_, faults_, violations);
+    try {
+      if (PathHandler* const* handle = std::get_if<PathHandler*>(&exchange.endpoint.handler)) {
+        exchange.reply.send((*handle)({exchange.request, in, call, metrics_, test_controls_}));
+        return;
+      }
+      api::Answer answer = std::get<api::Operation*>(exchange.endpoint.handler)(in, call);
+      // A request that broke a constraint holds placeholders, which must never be stored.
+      violations.check();
+      std::visit(
+          Overloaded{
+              [&](api::Body& whole) { exchange.reply.send(json_response(std::move(whole))); },
+              [&](api::PendingWrites& writes) { exchange.writes = std::move(writes); }},
+          answer);
+    } catch (const ApiError& error) {
+      if (error.code() != ErrorCode::Serialization) violations.check();
+      throw;
+    }
+  }
+
+  // NOLINTNEXTLINE(readability-convert-member-functions-to-static): every Step is a member.
+  void render_writes(Exchange& exchange) {
+    exchange.reply.send(json_response(exchange.writes->render(exchange.finished)));
+  }
+
+  engine::Engine& engine_;
+  Metrics& metrics_;
+  const bool test_controls_;
+  api::Faults faults_;
+  const Router router_;
+  const BrowserPolicy browser_policy_;
+  const Authenticator authenticator_;
+  Lanes lanes_;
+};
+
+}  // namespace
+
+std::unique_ptr<http::Handler> make_dispatcher(engine::Engine& engine, Metrics& metrics,
+                                               Options options) {
+  return std::make_unique<Dispatcher>(engine, metrics, std::move(options));
+}
+
+}  // namespace freshet::server

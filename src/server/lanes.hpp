@@ -1,0 +1,75 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
+
+#include "api/protocol/operation.hpp"
+#include "http/handler.hpp"
+
+namespace freshet::server {
+
+// Worker threads for one kind of request, behind a bound on how many may wait for them.
+// Safe to share between threads.
+class Lane {
+ public:
+  Lane(std::size_t threads, std::size_t max_waiting)
+      : threads_(threads), max_waiting_(max_waiting) {}
+
+  // A new request should be turned away while this is true.
+  bool is_full() const { return waiting_ >= max_waiting_; }
+
+  // Runs `task()` on a worker, and then resumes the caller on its own I/O thread. The task must not
+  // throw, and must last until then.
+  template <class Task>
+  http::Awaitable<void> run(const Task& task) {
+    const auto hand_over = [this, &pool = started_pool(), &task](auto resume) {
+      ++waiting_;
+      boost::asio::post(pool, [this, &task, resume = std::move(resume)]() mutable {
+        --waiting_;
+        task();
+        boost::asio::post(std::move(resume));
+      });
+    };
+    return boost::asio::async_initiate<decltype(http::use_awaitable), void()>(hand_over,
+                                                                              http::use_awaitable);
+  }
+
+ private:
+  // The threads start with the first task, since most runs of a server leave some lanes unused.
+  boost::asio::thread_pool& started_pool();
+
+  const std::size_t threads_;
+  const std::size_t max_waiting_;
+  std::atomic<std::size_t> waiting_ = 0;
+  std::once_flag started_;
+  std::optional<boost::asio::thread_pool> pool_;
+};
+
+// Decides where a request runs, from its operation, its size and the backend alone. Each kind of
+// work has threads of its own, so that no kind can take all of those that another needs.
+class Lanes {
+ public:
+  explicit Lanes(bool database_is_local) : database_is_local_(database_is_local) {}
+
+  // Null if the request may stay on its I/O thread. `body_bytes` is its size once inflated.
+  Lane* choose(api::Work work, std::size_t body_bytes);
+  Lane& for_large_answers() { return large_reads_; }
+
+ private:
+  const bool database_is_local_;
+  Lane short_reads_{8, 1024};
+  Lane long_reads_{8, 1024};
+  // Few threads, since each may hold tens of megabytes.
+  Lane large_reads_{2, 1024};
+  Lane changes_{8, 1024};
+  Lane huge_bodies_{1, 64};
+  Lane jobs_{1, 64};
+};
+
+}  // namespace freshet::server

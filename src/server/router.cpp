@@ -1,0 +1,92 @@
+#include "server/router.hpp"
+
+#include <fmt/format.h>
+
+#include "api/routes.hpp"
+#include "server/errors.hpp"
+
+namespace freshet::server {
+namespace {
+
+http::Response unknown_operation(const PathCall&) {
+  throw ApiError(ErrorCode::UnknownOperation, "");
+}
+
+http::Response unknown_path(const PathCall& path_call) {
+  const http::Request& request = path_call.request;
+  throw HttpError(404,
+                  {ErrorCode::UnknownOperation,
+                   fmt::format("There is no route {} {}", std::string_view(request.method_string()),
+                               http::path(request))});
+}
+
+http::Response controls_are_off(const PathCall&) {
+  throw ApiError(ErrorCode::UnknownOperation,
+                 "Test controls are off. Start the server with --test-controls to use them.");
+}
+
+Endpoint unknown(PathHandler* handler, Metrics& metrics) {
+  return {"Unknown", handler, api::Work::Brief, Access::Anyone, metrics.meter("Unknown")};
+}
+
+Endpoint endpoint_of(const PathRoute& route, Metrics& metrics) {
+  return {route.name, route.handler, route.work, route.access, metrics.meter(route.name)};
+}
+
+bool matches(const PathRoute& route, const http::Request& request) {
+  const std::string_view method = request.method_string();
+  if (route.method != (method == "HEAD" ? "GET" : method)) return false;
+  if (!route.path.ends_with('*')) return http::path(request) == route.path;
+  return http::path(request).starts_with(route.path.substr(0, route.path.size() - 1));
+}
+
+}  // namespace
+
+Router::Router(Metrics& metrics, bool test_controls)
+    : unknown_operation_(unknown(unknown_operation, metrics)),
+      unknown_path_(unknown(unknown_path, metrics)) {
+  const auto add = [&](Api& api, std::span<const api::Route> routes) {
+    for (const auto& [name, operation, work] : routes) {
+      api.operations.emplace(name,
+                             Endpoint{name, operation, work, Access::Signed, metrics.meter(name)});
+    }
+  };
+  auto& [dynamodb, streams] = apis_;
+  add(dynamodb, api::item_routes());
+  add(dynamodb, api::partiql_routes());
+  add(dynamodb, api::table_routes());
+  add(streams, api::stream_routes());
+
+  for (const PathRoute& route : control_routes()) {
+    Endpoint& endpoint = paths_.emplace_back(&route, endpoint_of(route, metrics)).second;
+    if (!test_controls) {
+      endpoint.handler = controls_are_off;
+      endpoint.work = api::Work::Brief;
+    }
+  }
+  for (const PathRoute& route : server_routes())
+    paths_.emplace_back(&route, endpoint_of(route, metrics));
+}
+
+const Endpoint& Router::find(const http::Request& request) const {
+  // Any path will do for AWS's operations, since a proxy may mount the server under one.
+  if (request.method() == boost::beast::http::verb::post &&
+      !request.target().starts_with("/_freshet/")) {
+    return find_operation(http::header(request, "X-Amz-Target"));
+  }
+  for (const auto& [route, endpoint] : paths_) {
+    if (matches(*route, request)) return endpoint;
+  }
+  return unknown_path_;
+}
+
+const Endpoint& Router::find_operation(std::string_view target) const {
+  for (const Api& api : apis_) {
+    if (!target.starts_with(api.target_prefix)) continue;
+    const auto found = api.operations.find(target.substr(api.target_prefix.size()));
+    if (found != api.operations.end()) return found->second;
+  }
+  return unknown_operation_;
+}
+
+}  // namespace freshet::server
