@@ -8,15 +8,16 @@ add_library(freshet_test_main OBJECT support/doctest_main.cpp)
 target_link_libraries(freshet_test_main PUBLIC doctest::doctest rapidcheck)
 target_include_directories(freshet_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
-# freshet_tests(FOLDER library...) builds tests/FOLDER/*.cpp as the program FOLDER_tests.
+# freshet_tests(FOLDER library...) builds the sources under tests/FOLDER as the program FOLDER_tests.
 function(freshet_tests folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(sources)
     add_executable(${folder}_tests ${sources})
     target_link_libraries(${folder}_tests PRIVATE freshet_test_main ${ARGN})
   endif()
 endfunction()
 
+freshet_tests(base freshet_model)
 foreach(layer model http auth expression client cli)
   freshet_tests(${layer} freshet_${layer})
 endforeach()
@@ -27,9 +28,9 @@ target_include_directories(freshet_fixture PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(freshet_fixture PUBLIC
   freshet_engine freshet_engine_txn freshet_sqlite freshet_postgres)
 
-foreach(folder storage engine jobs simulation)
+foreach(folder storage engine simulation)
   freshet_tests(${folder} freshet_fixture)
 endforeach()
-freshet_tests(api freshet_api freshet_fixture)
+freshet_tests(server freshet_server freshet_fixture)
 
 add_subdirectory(fuzz)

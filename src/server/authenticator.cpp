@@ -1,5 +1,7 @@
 #include "server/authenticator.hpp"
 
+#include "model/error.hpp"
+
 namespace freshet::server {
 namespace {
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "expression/legacy.hpp"
 #include "expression/parse.hpp"

@@ -1,12 +1,11 @@
-#include <future>
 #include <memory>
 
 #include "base/json.hpp"
 #include "engine/engine.hpp"
-#include "engine/jobs/scheduler.hpp"
 #include "fuzz/target.hpp"
 #include "server/dispatcher.hpp"
 #include "sqlite/store.hpp"
+#include "support/answer.hpp"
 
 namespace freshet::fuzz {
 namespace {
@@ -26,15 +25,6 @@ constexpr std::string_view create_table = R"(DynamoDB_20120810.CreateTable {"Tab
 constexpr std::string_view scan = R"js(DynamoDB_20120810.Scan {"TableName": "tab",
     "FilterExpression": "attribute_exists(p)"})js";
 
-struct Mailbox final : http::Responder::Recipient {
-  void deliver(http::Response response) override {
-    // The mailbox is gone as soon as its owner wakes.
-    std::promise(std::move(promise)).set_value(std::move(response));
-  }
-
-  std::promise<http::Response> promise;
-};
-
 // The whole server but for its sockets, with one table.
 class Server {
  public:
@@ -49,10 +39,7 @@ class Server {
     request.insert("Authorization",
                    "AWS4-HMAC-SHA256 Credential=key/20260101/us-east-1/dynamodb/aws4_request, "
                    "SignedHeaders=host, Signature=0");
-    Mailbox mailbox;
-    std::future<http::Response> answer = mailbox.promise.get_future();
-    service_.handle(request, http::Responder(mailbox));
-    return answer.get();
+    return answer_from(*dispatcher_, request);
   }
 
   bool is_worn() { return ++inputs_ % 1000 == 0; }
@@ -60,10 +47,9 @@ class Server {
  private:
   std::unique_ptr<storage::Store> store_ =
       sqlite::open_store(std::string(sqlite::in_memory), storage::Sync::Normal);
-  api::Metrics metrics_;
+  server::Metrics metrics_;
   engine::Engine engine_{*store_, {}, metrics_};
-  engine::Scheduler scheduler_{engine_, {}};
-  api::Service service_{engine_, scheduler_, metrics_, {}};
+  std::unique_ptr<http::Handler> dispatcher_ = server::make_dispatcher(engine_, metrics_, {});
   std::size_t inputs_ = 0;
 };
 
@@ -72,7 +58,7 @@ bool check(std::string_view input) {
   static std::unique_ptr<Server> server = std::make_unique<Server>();
   if (server->is_worn()) server = std::make_unique<Server>();
 
-  const std::string before = server->ask(scan).body;
+  const std::string before = server->ask(scan).body();
   const http::Response response = server->ask(input);
   require(response.result_int() == 200 || response.result_int() == 400,
           "no request is the server's fault");

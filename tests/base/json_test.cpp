@@ -89,6 +89,11 @@ TEST_CASE("the writer replaces bytes that are not UTF-8") {
   CHECK(written([](JsonWriter& out) { out.string("a\xFF\xC3\xA9\xC3"); }) == "\"a\uFFFDé\uFFFD\"");
 }
 
+TEST_CASE("the writer spells escapes as stored items do") {
+  CHECK(written([](JsonWriter& out) { out.string("\b\f\n\r\t\x01\x1f\x7f\"\\n/é"); }) ==
+        "\"\\u0008\\u000c\\u000a\\u000d\\u0009\\u0001\\u001f\x7f\\\"\\\\n/é\"");
+}
+
 TEST_CASE("timestamps are spelled as AWS spells them") {
   const auto spelled = [](std::int64_t micros) {
     return written([&](JsonWriter& out) { out.timestamp(instant_at(micros)); });

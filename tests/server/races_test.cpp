@@ -1,9 +1,8 @@
 #include <latch>
-#include <thread>
 
 #include <doctest/doctest.h>
 
-#include "api/client.hpp"
+#include "server/client.hpp"
 
 using namespace freshet;
 using namespace freshet::fixture;
@@ -72,25 +71,23 @@ TEST_ON_BOTH("a statement cannot touch a later table than the one it was compile
   CHECK(client.send("ExecuteStatement", insert).result_int() == 200);
 }
 
-TEST_ON_BOTH("only a lone client's small write to SQLite commits on the thread that received it") {
+TEST_ON_BOTH("reads are answered while a write waits to commit") {
   World world(backend);
   Server server(world);
   server.create();
+  server.put(item("a", 1));
   Client client(server);
-  const auto commits_here = [&](const std::string& operation, const std::string& body) {
-    std::thread::id committer;
-    server.store.once(Point::BeforeCommit, [&] { committer = std::this_thread::get_id(); });
-    CHECK(client.send(operation, body).status == 200);
-    REQUIRE_FALSE(server.store.disarm(Point::BeforeCommit));
-    return committer == std::this_thread::get_id();
-  };
-  CHECK_FALSE(commits_here("PutItem", R"({"TableName":"table","Item":{"k":{"S":"a"}}})"));
 
-  client.become_alone();
-  const bool local = backend != Backend::Postgres;
-  CHECK(commits_here("PutItem", R"({"TableName":"table","Item":{"k":{"S":"b"}}})") == local);
-  CHECK_FALSE(commits_here("BatchWriteItem", R"({"RequestItems":{"table":[
-      {"PutRequest":{"Item":{"k":{"S":"c"}}}}, {"PutRequest":{"Item":{"k":{"S":"d"}}}}]}})"));
-  CHECK(server.events() == Strings(4, "INSERT"));
-  CHECK(commits_here("DeleteTable", R"({"TableName":"table"})") == local);
+  // These calls block the committer, so they would never return if they needed it.
+  Strings answers;
+  server.store.once(Point::BeforeCommit, [&] {
+    answers = {client.send("GetItem", R"({"TableName":"table","Key":{"k":{"S":"a"}}})").body(),
+               client.send("Scan", R"({"TableName":"table"})").body()};
+  });
+  CHECK(client.send("PutItem", R"({"TableName":"table","Item":{"k":{"S":"a"},"v":{"N":"2"}}})")
+            .result_int() == 200);
+
+  REQUIRE(answers.size() == 2);
+  for (const std::string& answer : answers) CHECK(answer.find(R"({"N":"1"})") != std::string::npos);
+  CHECK(server.scan() == std::vector{item("a", 2)});
 }

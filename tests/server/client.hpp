@@ -1,16 +1,19 @@
 #pragma once
 
-#include <future>
+#include <memory>
+#include <string>
 
 #include "fixture/server.hpp"
 #include "server/dispatcher.hpp"
+#include "support/answer.hpp"
 
 namespace freshet::fixture {
 
-// Sends JSON to a server's API, with no network between, one request at a time.
+// Sends JSON to a server's API, with no network between. Safe to share between threads.
 class Client {
  public:
-  explicit Client(Server& server) : service_(server.engine, server.scheduler, metrics_, {}) {}
+  explicit Client(Server& server)
+      : dispatcher_(server::make_dispatcher(server.engine, metrics_, {})) {}
 
   http::Response send(const std::string& operation, const std::string& body) {
     http::Request request(http::Verb::post, "/", 11, body);
@@ -19,12 +22,12 @@ class Client {
     request.insert("Authorization",
                    "AWS4-HMAC-SHA256 Credential=key/20300101/us-east-1/dynamodb/aws4_request, "
                    "SignedHeaders=host, Signature=0");
-    return answer_from(service_, request);
+    return answer_from(*dispatcher_, request);
   }
 
  private:
-  api::Metrics metrics_;
-  api::Service service_;
+  server::Metrics metrics_;
+  std::unique_ptr<http::Handler> dispatcher_;
 };
 
 }  // namespace freshet::fixture

@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 #include <rapidcheck.h>
 
-#include "api/client.hpp"
 #include "model/value_json.hpp"
+#include "server/client.hpp"
 
 using namespace freshet;
 using namespace freshet::fixture;
