@@ -1,6 +1,8 @@
 #include "cli/client_commands.hpp"
 
+#include <chrono>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include <CLI/CLI.hpp>
@@ -22,7 +24,8 @@ constexpr const char* about_keys = R"(
 Requests are signed with AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_REGION,
 or else as key "local" in us-east-1. Use the same key and region as your application.)";
 
-// The options live as long as the command, and then as long as the action.
+// Makes the options that a command's flags fill in. Choosing the command sets `action` to run it
+// with them.
 template <class Options>
 Options& bind_options(CLI::App& command, Action& action, int (*run)(const Options&)) {
   const auto options = std::make_shared<Options>();

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <utility>
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -11,6 +15,8 @@
 #include "cli/complaint.hpp"
 #include "cli/database.hpp"
 #include "cli/dynamodb_local.hpp"
+#include "cli/flag_set.hpp"
+#include "cli/serve.hpp"
 #include "cli/serve_flags.hpp"
 
 namespace freshet::cli {

@@ -11,8 +11,8 @@ std::string without_passwords(std::string text) {
   if (keyword != std::string::npos && equals != std::string::npos && text[equals] == '=') {
     text.replace(equals + 1, std::string::npos, "***");
   }
-  // From the first colon that is not prose's or JSON's to the last '@', which errs towards masking
-  // too much: a password may hold any character.
+  // A URL's password may hold any character, so everything from the first colon to the last '@' is
+  // masked. A colon before a space or after a quote belongs to prose or JSON, and does not count.
   const std::size_t end = text.rfind('@');
   for (std::size_t colon = text.find(':'); end != std::string::npos && colon < end;
        colon = text.find(':', colon + 1)) {

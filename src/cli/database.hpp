@@ -5,11 +5,13 @@
 
 #include "storage/store.hpp"
 
-// The only place that picks a backend, from what --db says.
 namespace freshet::cli {
 
-std::unique_ptr<storage::Store> open_database(const std::string& location, storage::Sync);
+// Opens what --db names: a SQLite file, :memory: or a PostgreSQL URL. Only this picks a backend.
+// Throws std::runtime_error, whose message never holds a password.
+std::unique_ptr<storage::Store> open_database(const std::string& location, storage::Sync sync);
 
+// Copies a SQLite database, which may be in use, to a new file. Throws std::runtime_error.
 void back_up_database(const std::string& location, const std::string& destination);
 
 }  // namespace freshet::cli

@@ -5,6 +5,7 @@
 #include <map>
 #include <stdexcept>
 #include <string_view>
+#include <system_error>
 
 #include <fmt/format.h>
 
@@ -37,7 +38,8 @@ struct Default {
   std::string_view argument;
 };
 
-// Simple consumers read one shard and never follow its children; others read a time from its id.
+// These imitate DynamoDB Local. Some consumers written for it read only one shard and never follow
+// its children, and others read a time from the shard's id.
 constexpr auto defaults = std::to_array<Default>({
     {"FRESHET_HOST", "--host=0.0.0.0"},
     {"FRESHET_ALLOW_ANONYMOUS", "--allow-anonymous"},
@@ -94,7 +96,7 @@ std::string help() {
   return text + "\nFRESHET_ variables set the rest; see freshet serve --help.\n";
 }
 
-// Its files are shared-local-instance.db and KEY_REGION.db.
+// DynamoDB Local names its files shared-local-instance.db and KEY_REGION.db.
 bool is_dynamodb_local_data(const fs::path& file) {
   const std::string stem = file.stem();
   return file.extension() == ".db" &&
@@ -141,7 +143,7 @@ std::optional<DynamoDbLocal> translate_dynamodb_local(Words command_line,
 }
 
 std::optional<std::string> warning_about_data_in(const fs::path& folder) {
-  // Opening the database reports a folder that cannot be used.
+  // If the folder cannot be read, opening the database will say so.
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
     if (is_dynamodb_local_data(entry.path()))

@@ -11,11 +11,11 @@ namespace freshet::cli {
 
 // What a command line written for DynamoDB Local asks of Freshet.
 struct DynamoDbLocal {
-  // Set by -help: print it, and do not serve.
+  // The text to print instead of serving, if -help was given.
   std::optional<std::string> help;
   // Freshet's own arguments, starting with "serve".
   std::vector<std::string> arguments;
-  // For standard output once the server listens: Testcontainers for Rust waits for it.
+  // Printed once the server listens. Testcontainers for Rust waits for this text.
   std::string banner;
   std::vector<std::string> warnings;
   // Where DynamoDB Local would have kept its data files.
@@ -28,7 +28,7 @@ using IsVariableSet = std::function<bool(const std::string& name)>;
 // and throws std::invalid_argument for one that DynamoDB Local would refuse. The mode's defaults
 // yield to the FRESHET_ variables that are set.
 std::optional<DynamoDbLocal> translate_dynamodb_local(std::span<const std::string> command_line,
-                                                      const IsVariableSet&);
+                                                      const IsVariableSet& is_set);
 
 // A warning if the folder holds a data file of DynamoDB Local's, which Freshet cannot read.
 std::optional<std::string> warning_about_data_in(const std::filesystem::path& folder);

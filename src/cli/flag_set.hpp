@@ -1,11 +1,14 @@
 #pragma once
 
+#include <chrono>
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/ascii.hpp"
 #include "base/enum_names.hpp"
@@ -13,7 +16,8 @@
 
 namespace freshet::cli {
 
-// Declares a command's flags, each of which also reads FRESHET_<FLAG>.
+// Declares a command's flags, each of which also reads FRESHET_<FLAG>. Parsing writes to the
+// targets, which must live until then.
 class FlagSet {
  public:
   explicit FlagSet(CLI::App& command) : command_(command) {}
@@ -27,7 +31,7 @@ class FlagSet {
     return from_environment(name, command_.add_option(name, target, help)->type_name(type));
   }
 
-  // An empty path, as from an unset shell variable, must not pass for no path.
+  // Refuses an empty path, which an unset shell variable gives, so that it cannot mean "no file".
   void file(const std::string& name, std::string& target, const std::string& help) {
     parsed(name, "FILE", target, "a file's path", help, [](const std::string& path) {
       return path.empty() ? std::nullopt : std::optional(path);
@@ -49,6 +53,7 @@ class FlagSet {
            parse_duration);
   }
 
+  // A duration that must be at least a millisecond.
   void interval(const std::string& name, Duration& target, const std::string& help) {
     parsed(name, "DURATION", target, "a duration of at least 1ms, such as 250ms, 30s or 1h", help,
            [](std::string_view text) {
@@ -70,6 +75,7 @@ class FlagSet {
   }
 
  private:
+  // `parse` returns an optional. If that is empty, the error says what was `expected`.
   void parsed(const std::string& name, const std::string& type, auto& target,
               const std::string& expected, const std::string& help, auto parse) {
     const auto assign = [=, &target](const std::string& text) {

@@ -14,12 +14,12 @@ class Descriptor {
   Descriptor& operator=(const Descriptor&) = delete;
   ~Descriptor();
 
-  // Opens for writing with these further flags. A new file is for its owner alone.
+  // Opens for writing, with these further flags of open(). Only its owner may read a new file.
   static Descriptor create(const std::string& path, int flags);
 
   int number() const { return number_; }
   void write(std::string_view bytes) const;
-  // Returns once the bytes are on disk, if that is where they go.
+  // Returns once the bytes are on disk. Does nothing for a pipe or a terminal.
   void sync() const;
 
  private:

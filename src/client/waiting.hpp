@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <chrono>
 #include <exception>
+#include <memory>
 #include <stop_token>
-#include <thread>
 
 #include "base/time.hpp"
 
@@ -15,11 +15,11 @@ struct Stopped : std::exception {
   const char* what() const noexcept override { return "interrupted"; }
 };
 
-void throw_if_stopped(const std::stop_token&);
-// Throws Stopped as soon as a stop is requested.
-void pause(Duration, const std::stop_token&);
+void throw_if_stopped(const std::stop_token& stop);
+// Sleeps for the duration, but throws Stopped as soon as a stop is requested.
+void pause(Duration duration, const std::stop_token& stop);
 
-// Waits that double, from 100 ms up to a limit.
+// Exponential back-off: each delay is twice the last, from 100 ms up to a limit.
 class Backoff {
  public:
   explicit Backoff(Duration longest) : longest_(longest) {}
@@ -40,8 +40,10 @@ class StopOnSignal {
   std::stop_token token() const { return source_.get_token(); }
 
  private:
+  struct Watcher;
+
   std::stop_source source_;
-  std::jthread watcher_;
+  std::unique_ptr<Watcher> watcher_;
 };
 
 }  // namespace freshet::client

@@ -1,7 +1,8 @@
 #include "client/tail/change_line.hpp"
 
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "base/printable.hpp"
 
@@ -9,11 +10,11 @@ namespace freshet::client {
 namespace {
 
 std::string line_for(std::string_view event, std::string_view images, bool coloured = false) {
-  const JsonDocument record(fmt::format(
+  const Json record = Json::parse(fmt::format(
       R"({{"eventName":"{}","dynamodb":{{"ApproximateCreationDateTime":1.767323045E9,
           "Keys":{{"id":{{"S":"a"}}}}{}}}}})",
       event, images));
-  return change_line(record.root(), coloured);
+  return change_line(record, coloured);
 }
 
 TEST_CASE("an insert shows every type of value, and its key once") {
@@ -34,6 +35,16 @@ TEST_CASE("with one image or none, a modification claims no difference") {
   CHECK(line_for("MODIFY", R"(,"NewImage":{"n":{"N":"2"}})").ends_with(R"("a"  now n=2)"));
   CHECK(line_for("MODIFY", R"(,"OldImage":{"n":{"N":"1"}})").ends_with(R"("a"  was n=1)"));
   CHECK(line_for("MODIFY", "").ends_with(R"(MODIFY id="a")"));
+}
+
+TEST_CASE("a record's JSON is printed as the server wrote it") {
+  for (const char* time : {"1.767323045E9", "1.7E9", "2.0E9", "1767323045"}) {
+    const std::string record =
+        fmt::format(R"({{"eventName":"INSERT","dynamodb":{{"ApproximateCreationDateTime":{},)"
+                    R"("Keys":{{"z":{{"S":"\u000a\\né"}},"a":{{"N":"1.50"}}}},"SizeBytes":12}}}})",
+                    time);
+    CHECK(json_line(parse_json(record).value()) == record);
+  }
 }
 
 TEST_CASE("an item cannot steer the terminal") {

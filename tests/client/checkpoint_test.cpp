@@ -1,9 +1,10 @@
+#include "client/consumer/checkpoint.hpp"
+
 #include <filesystem>
 
 #include <doctest/doctest.h>
 
 #include "auth/text_file.hpp"
-#include "client/consumer/checkpoint_file.hpp"
 #include "client/consumer/stream_listing.hpp"
 #include "support/scratch_file.hpp"
 
@@ -37,9 +38,19 @@ TEST_CASE("a checkpoint comes back as it was saved, to one user at a time") {
         sample);
 }
 
+TEST_CASE("a checkpoint is written and read in the released format") {
+  const std::string released =
+      R"({"version":1,"table":"orders","stream":"arn:aws:dynamodb:r:1:table/orders/stream/label",)"
+      R"("notBefore":7,"shards":{"a":"finished","b":"012","c":"unread"}})";
+  CHECK(sample.json() == released);
+  CHECK(Checkpoint::parse(released) == sample);
+}
+
 TEST_CASE("a file that is not this table's checkpoint is refused and left alone") {
   for (const auto& [text, fault] : std::initializer_list<std::pair<std::string, const char*>>{
            {sample.json().substr(0, 40), "it is not JSON"},
+           {std::string(100'000, '[') + std::string(100'000, ']'), "it is not JSON"},
+           {sample_with(":7,", ":7.5,"), "not a whole number"},
            {"[]", R"("version" is missing)"},
            {sample_with(":1,", ":2,"), "another version"},
            {sample_with("table/orders", "table/others"), "not the ARN"},

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace freshet::client {
 namespace {
@@ -70,6 +70,13 @@ TEST_CASE("a handler that cannot be reached uses no retry") {
   CHECK(story.text == "[1,2,3,4] 100ms [1,2,3,4] 200ms [1,2,3,4] done:4 ");
 }
 
+TEST_CASE("a sequence number without quotes keeps all of its digits") {
+  const std::vector<Record> records{{"100000000000000000001"}, {"100000000000000000002"}};
+  const Invocation invocation{
+      .answer = R"({"batchItemFailures":[{"itemIdentifier":100000000000000000002}]})"};
+  CHECK(verdict_on(invocation, records).succeeded == 1);
+}
+
 TEST_CASE("batchItemFailures restarts at the lowest, and a faulty list fails the whole batch") {
   const auto after = [](const std::string& answer) {
     const auto script = [&](const std::string&, int call) {
@@ -82,6 +89,7 @@ TEST_CASE("batchItemFailures restarts at the lowest, and a faulty list fails the
   };
   CHECK(after(listing(R"([{"itemIdentifier":"4"},{"itemIdentifier":"3"}])")) ==
         "done:2 100ms [3,4] done:4 ");
+  CHECK(after(listing(R"([{"itemIdentifier":3}])")) == "done:2 100ms [3,4] done:4 ");
   for (const std::string& answer : {listing("[]"), listing("null")})
     CHECK(after(answer) == "done:4 ");
   for (const char* answer : {"", "null", "{}", "ok"}) CHECK(after(answer) == "done:4 ");

@@ -4,16 +4,17 @@
 #include <string>
 
 #include <doctest/doctest.h>
+#include <nlohmann/json.hpp>
 
 namespace freshet::client {
 namespace {
 
 bool matches(const std::string& pattern) {
-  static const JsonDocument record(R"({
+  static const Json record = Json::parse(R"({
     "eventName": "INSERT", "size": 12, "yes": true, "nothing": null, "star": "a*b",
     "image": {"id": {"S": "Order#7.png"}, "total": {"N": "12"}, "tags": {"SS": ["a", "b"]},
               "lines": {"L": [{"S": "x"}, {"N": "1"}]}, "none": {"L": []}}})");
-  return FilterPattern(pattern).matches(record.root());
+  return FilterPattern(pattern).matches(record);
 }
 
 std::string on_id(const std::string& entries) {

@@ -38,4 +38,4 @@ freshet_fuzz(request USES freshet_server freshet_sqlite)
 freshet_fuzz(iterator USES freshet_engine_format ONLY engine/format/shard_iterator.cpp)
 freshet_fuzz(authorization USES freshet_auth ONLY auth/authorization.cpp http/message.cpp)
 freshet_fuzz(filter USES freshet_client
-  ONLY client/trigger/filter_pattern.cpp client/sdk/json_path.cpp http/message.cpp)
+  ONLY client/trigger/filter_pattern.cpp client/sdk/json.cpp)

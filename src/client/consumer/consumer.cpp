@@ -1,13 +1,19 @@
 #include "client/consumer/consumer.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <stdexcept>
+#include <stop_token>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "base/printable.hpp"
-#include "client/consumer/checkpoint_file.hpp"
+#include "client/consumer/checkpoint.hpp"
+#include "client/consumer/context.hpp"
+#include "client/consumer/shard_cursor.hpp"
+#include "client/consumer/stream_listing.hpp"
 #include "client/consumer/stream_reader.hpp"
 #include "client/terminal.hpp"
 #include "client/waiting.hpp"
@@ -20,7 +26,7 @@ using namespace std::chrono_literals;
 using Outcome = StreamReader::Outcome;
 
 constexpr auto stream_search_interval = 200ms;
-constexpr Duration patience_without_follow = 2s;
+constexpr Duration retry_timeout_without_follow = 2s;
 
 // With the wrong keys, a checkpoint's stream would look like that of a table since recreated.
 void require_same_owner(std::string_view last_arn, std::string_view next_arn) {
@@ -37,7 +43,7 @@ std::string table_name_in(const std::string& name_or_arn) {
   return arn ? arn->table.text() : name_or_arn;
 }
 
-// Takes one table's streams in turn.
+// Reads one table's streams, each after the one before.
 class Consumer {
  public:
   Consumer(ConsumerContext& context, std::stop_token stop)
@@ -86,11 +92,11 @@ class Consumer {
     const auto listing = list_shards(api_, checkpoint.stream_arn).value_or(StreamListing());
     for (const Shard& shard : listing.shards) {
       checkpoint.shards[shard.id].finished = shard.closed;
+      if (shard.closed) continue;
       try {
-        if (!shard.closed)
-          iterators_[shard.id] = latest_iterator(api_, checkpoint.stream_arn, shard);
+        iterators_[shard.id] = latest_iterator(api_, checkpoint.stream_arn, shard);
       } catch (const CallError& error) {
-        // The reader will find the same, and deal with it.
+        // If the shard is gone, the stream's reader finds that out too, and deals with it.
         if (!error.is(ErrorCode::ResourceNotFound)) throw;
       }
     }
@@ -151,7 +157,7 @@ void consume(const ConsumerOptions& options, Sink& sink) {
       .sink = sink,
       .endpoint = endpoint,
       .retries =
-          RetryPolicy(options.follow ? std::nullopt : std::optional(patience_without_follow)),
+          RetryPolicy(options.follow ? std::nullopt : std::optional(retry_timeout_without_follow)),
       .progress = {resumed.value_or(Checkpoint()), save}};
 
   const StopOnSignal signals;

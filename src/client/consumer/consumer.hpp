@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string>
 
+#include "base/time.hpp"
 #include "client/consumer/sink.hpp"
 
 namespace freshet::client {
@@ -11,25 +12,25 @@ namespace freshet::client {
 enum class StartAt { Start, Latest };
 
 struct ConsumerOptions {
-  // Empty for the one that the environment names.
+  // The server's URL. If it is empty, the environment names the server.
   std::string endpoint;
-  // Its name or its ARN.
+  // The table's name or ARN.
   std::string table;
-  // Counts only for the stream that the table has at first, and only with no checkpoint to resume.
+  // Applies only to the stream that the table has at start-up, and only if there is no checkpoint.
   StartAt from = StartAt::Start;
   // If false, it stops at the end, and waits for neither a table nor a server.
   bool follow = true;
   std::size_t batch_size = 100;
   // How long a batch that is not full waits for more.
   Duration batch_window{};
-  // Between reads of a shard that had nothing.
+  // How long to wait before reading again from a shard that had nothing.
   Duration poll_interval = std::chrono::milliseconds(30);
-  // Empty to keep none.
+  // If this is empty, no checkpoint is kept.
   std::string checkpoint_file;
 };
 
 // Gives the sink every change to the table: each stream after the one before, each shard after its
 // parent. Returns at SIGINT or SIGTERM once the batches in hand are done, or at the end.
-void consume(const ConsumerOptions&, Sink&);
+void consume(const ConsumerOptions& options, Sink& sink);
 
 }  // namespace freshet::client

@@ -1,8 +1,12 @@
 #include "client/consumer/shard_cursor.hpp"
 
-#include <fmt/core.h>
+#include <chrono>
+#include <cstdint>
 
-#include "client/sdk/json_path.hpp"
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "client/sdk/json.hpp"
 #include "client/terminal.hpp"
 
 namespace freshet::client {
@@ -10,13 +14,10 @@ namespace {
 
 std::string iterator_at(ApiClient& api, std::string_view stream_arn, const Shard& shard,
                         std::string_view type, std::string_view sequence_number = "") {
-  const JsonDocument answer = api.call_streams("GetShardIterator", [&](JsonWriter& out) {
-    out.string("StreamArn", stream_arn);
-    out.string("ShardId", shard.id);
-    out.string("ShardIteratorType", type);
-    if (!sequence_number.empty()) out.string("SequenceNumber", sequence_number);
-  });
-  return std::string(require_at(answer.root(), {"ShardIterator"}).text());
+  Json request{{"StreamArn", stream_arn}, {"ShardId", shard.id}, {"ShardIteratorType", type}};
+  if (!sequence_number.empty()) request["SequenceNumber"] = sequence_number;
+  const Json answer = api.call_streams("GetShardIterator", request);
+  return text_at(require_at(answer, {"ShardIterator"}));
 }
 
 }  // namespace
@@ -25,20 +26,19 @@ std::string latest_iterator(ApiClient& api, std::string_view stream_arn, const S
   return iterator_at(api, stream_arn, shard, "LATEST");
 }
 
-Instant creation_time_of(JsonView record) {
-  const auto seconds = require_at(record, {"dynamodb", "ApproximateCreationDateTime"}).real();
-  return Instant(std::chrono::seconds(static_cast<std::int64_t>(seconds.value_or(0))));
+Instant creation_time_of(const Json& record) {
+  const Json& seconds = require_at(record, {"dynamodb", "ApproximateCreationDateTime"});
+  return Instant(std::chrono::seconds(seconds.is_number() ? seconds.get<std::int64_t>() : 0));
 }
 
-bool ShardCursor::advance() {
+std::optional<std::vector<Json>> ShardCursor::next_page() {
   while (true) {
     const bool had_iterator = !place_.iterator.empty();
     try {
       if (!had_iterator) place_.iterator = seek();
-      read();
-      return true;
+      return read();
     } catch (const CallError& error) {
-      if (error.is(ErrorCode::ResourceNotFound)) return false;
+      if (error.is(ErrorCode::ResourceNotFound)) return std::nullopt;
       // A server that has lost its data may no longer recognise its own iterator.
       const bool stale =
           error.is(ErrorCode::ExpiredIterator) || (had_iterator && error.is(ErrorCode::Validation));
@@ -56,20 +56,19 @@ bool ShardCursor::advance() {
   }
 }
 
-void ShardCursor::read() {
-  records_.clear();
-  page_ = api_.call_streams("GetRecords",
-                            [&](JsonWriter& out) { out.string("ShardIterator", place_.iterator); });
-  const JsonView records = require_at(page_->root(), {"Records"});
-  for (const JsonView record : records) {
-    place_.sequence_number = require_at(record, {"dynamodb", "SequenceNumber"}).text();
+std::vector<Json> ShardCursor::read() {
+  Json page = api_.call_streams("GetRecords", {{"ShardIterator", place_.iterator}});
+  idle_ = require_at(page, {"Records"}).empty();
+  std::vector<Json> records;
+  for (Json& record : page["Records"]) {
+    place_.sequence_number = text_at(require_at(record, {"dynamodb", "SequenceNumber"}));
     passing_old_records_ = passing_old_records_ && creation_time_of(record) < place_.not_before;
-    if (!passing_old_records_) records_.push_back(record);
+    if (!passing_old_records_) records.push_back(std::move(record));
     trimmed_ = false;
   }
-  place_.iterator = text_at(page_->root(), {"NextShardIterator"});
-  idle_ = records.empty();
+  place_.iterator = text_at(page, {"NextShardIterator"});
   at_end_ = place_.iterator.empty();
+  return records;
 }
 
 std::string ShardCursor::seek() {
@@ -78,7 +77,7 @@ std::string ShardCursor::seek() {
   };
   const bool from_start = place_.sequence_number.empty();
   passing_old_records_ = passing_old_records_ || from_start;
-  // TRIM_HORIZON passes over trimmed records in silence, so it is only for a loss already told.
+  // TRIM_HORIZON skips trimmed records silently, so it is used only after warning of the loss.
   if (trimmed_) return at("TRIM_HORIZON", "");
   return from_start ? at("AT_SEQUENCE_NUMBER", place_.shard.starting_sequence_number)
                     : at("AFTER_SEQUENCE_NUMBER", place_.sequence_number);

@@ -3,15 +3,18 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "base/time.hpp"
 #include "client/consumer/stream_listing.hpp"
 #include "client/sdk/api_client.hpp"
+#include "client/sdk/json.hpp"
 
 namespace freshet::client {
 
-// Throws CallError if the shard is gone.
-std::string latest_iterator(ApiClient&, std::string_view stream_arn, const Shard&);
+// An iterator just past the shard's newest record. Throws CallError if the shard is gone.
+std::string latest_iterator(ApiClient& api, std::string_view stream_arn, const Shard& shard);
 
 // Where to start: at the iterator if there is one, else after the sequence number if there is one,
 // else at the shard's first record since `not_before`.
@@ -23,31 +26,29 @@ struct ShardStart {
   Instant not_before;
 };
 
-Instant creation_time_of(JsonView record);
+// The record's ApproximateCreationDateTime, to the second.
+Instant creation_time_of(const Json& record);
 
 // A place in one shard that outlasts expired iterators and trimming.
 class ShardCursor {
  public:
   ShardCursor(ApiClient& api, ShardStart start) : api_(api), place_(std::move(start)) {}
 
-  // Reads a page. False if the shard is gone.
-  bool advance();
-  // That page's records, until the next call.
-  const std::vector<JsonView>& records() const { return records_; }
+  // The next page of records, which may be empty. Nullopt if the shard is gone.
+  std::optional<std::vector<Json>> next_page();
   // Whether the server had nothing more to give just now.
   bool is_idle() const { return idle_; }
+  // Whether the shard is closed, and all of it has been read.
   bool at_end() const { return at_end_; }
-  // Of the last record read.
+  // The last record that was read.
   const std::string& sequence_number() const { return place_.sequence_number; }
 
  private:
-  void read();
+  std::vector<Json> read();
   std::string seek();
 
   ApiClient& api_;
   ShardStart place_;
-  std::optional<JsonDocument> page_;
-  std::vector<JsonView> records_;
   bool trimmed_ = false;
   bool passing_old_records_ = false;
   bool idle_ = false;

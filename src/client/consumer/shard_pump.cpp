@@ -1,8 +1,11 @@
 #include "client/consumer/shard_pump.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include "client/sdk/json_path.hpp"
+#include <nlohmann/json.hpp>
+
+#include "client/sdk/json.hpp"
 #include "client/waiting.hpp"
 
 namespace freshet::client {
@@ -25,8 +28,8 @@ ShardPump::ShardPump(ConsumerContext& context, const ShardStart& start, std::sto
       cursor_(api_, start) {}
 
 ShardPump::Outcome ShardPump::run() {
-  while (cursor_.advance()) {
-    for (const JsonView record : cursor_.records()) take(record);
+  while (const auto page = cursor_.next_page()) {
+    for (const Json& record : *page) take(record);
     if (cursor_.at_end()) {
       flush();
       context_.progress.change(
@@ -36,7 +39,7 @@ ShardPump::Outcome ShardPump::run() {
     const bool caught_up = cursor_.is_idle() && !context_.options.follow && !shard_.closed;
     if (caught_up || std::chrono::steady_clock::now() >= batch_due_) flush();
     if (caught_up) return Outcome::CaughtUp;
-    // This covers the records that the sink dropped.
+    // The checkpoint must also move past records that the sink dropped.
     if (batch_.empty()) acknowledge(cursor_.sequence_number());
     if (cursor_.is_idle()) pause(poll_interval(), stop_);
   }
@@ -44,13 +47,13 @@ ShardPump::Outcome ShardPump::run() {
   return Outcome::Gone;
 }
 
-void ShardPump::take(JsonView record) {
+void ShardPump::take(const Json& record) {
   auto text = context_.sink.render(record, stream_arn_);
   if (!text) return;
   if (batch_bytes_ + text->size() > max_batch_bytes) flush();
   if (batch_.empty()) batch_due_ = std::chrono::steady_clock::now() + context_.options.batch_window;
   batch_bytes_ += text->size();
-  batch_.push_back({.sequence_number = std::string(text_at(record, {"dynamodb", "SequenceNumber"})),
+  batch_.push_back({.sequence_number = text_at(record, {"dynamodb", "SequenceNumber"}),
                     .created = creation_time_of(record),
                     .text = *std::move(text)});
   if (batch_.size() >= context_.options.batch_size) flush();

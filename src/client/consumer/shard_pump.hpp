@@ -1,12 +1,14 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <stop_token>
 #include <string>
 #include <vector>
 
-#include "client/consumer/consumer_context.hpp"
+#include "client/consumer/context.hpp"
 #include "client/consumer/shard_cursor.hpp"
+#include "client/sdk/json.hpp"
 
 namespace freshet::client {
 
@@ -15,12 +17,14 @@ class ShardPump {
  public:
   enum class Outcome { Finished, CaughtUp, Gone };
 
-  ShardPump(ConsumerContext&, const ShardStart&, std::stop_token);
+  ShardPump(ConsumerContext& context, const ShardStart& start, std::stop_token stop);
 
+  // Returns when the shard ends or is gone or, without `follow`, has no more records for now.
+  // Throws Stopped if a stop is requested.
   Outcome run();
 
  private:
-  void take(JsonView record);
+  void take(const Json& record);
   void flush();
   void acknowledge(const std::string& sequence_number);
   Duration poll_interval() const;

@@ -7,15 +7,15 @@
 #include <string>
 #include <string_view>
 
-#include "base/json.hpp"
 #include "base/time.hpp"
+#include "client/sdk/json.hpp"
 
 namespace freshet::client {
 
 struct Record {
   std::string sequence_number;
   Instant created;
-  // As the sink rendered it.
+  // The record as the sink rendered it.
   std::string text;
 };
 
@@ -30,15 +30,16 @@ struct Batch {
 class Sink {
  public:
   // Says that this record and those before it need never be delivered again.
-  using Acknowledge = std::function<void(const Record&)>;
+  using Acknowledge = std::function<void(const Record& last)>;
 
   virtual ~Sink() = default;
 
-  // Takes a record as GetRecords gives it. Nullopt drops it.
-  virtual std::optional<std::string> render(JsonView record, std::string_view stream_arn) = 0;
+  // Turns a record from GetRecords into the text to deliver. Returns nullopt to drop the record.
+  virtual std::optional<std::string> render(const Json& record, std::string_view stream_arn) = 0;
   // Returns once it has acknowledged every record, or throws Stopped. Anything else that it throws
   // ends the consumer.
-  virtual void deliver(const Batch&, const Acknowledge&, const std::stop_token&) = 0;
+  virtual void deliver(const Batch& batch, const Acknowledge& acknowledge,
+                       const std::stop_token& stop) = 0;
 };
 
 }  // namespace freshet::client

@@ -1,54 +1,51 @@
 #include "client/consumer/stream_listing.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
-#include "client/sdk/json_path.hpp"
+#include <nlohmann/json.hpp>
+
+#include "client/sdk/json.hpp"
 
 namespace freshet::client {
 namespace {
 
-Shard shard_from(JsonView shard) {
-  return {.id = std::string(require_at(shard, {"ShardId"}).text()),
-          .parent_id = std::string(text_at(shard, {"ParentShardId"})),
-          .starting_sequence_number = std::string(
-              require_at(shard, {"SequenceNumberRange", "StartingSequenceNumber"}).text()),
-          .closed = find_at(shard, {"SequenceNumberRange", "EndingSequenceNumber"}).has_value()};
+Shard shard_from(const Json& shard) {
+  return {.id = text_at(require_at(shard, {"ShardId"})),
+          .parent_id = text_at(shard, {"ParentShardId"}),
+          .starting_sequence_number =
+              text_at(require_at(shard, {"SequenceNumberRange", "StartingSequenceNumber"})),
+          .closed = find_at(shard, {"SequenceNumberRange", "EndingSequenceNumber"}) != nullptr};
 }
 
 StreamListing read_listing(ApiClient& api, std::string_view stream_arn) {
   StreamListing listing;
-  std::string after;
-  do {
-    const JsonDocument answer = api.call_streams("DescribeStream", [&](JsonWriter& out) {
-      out.string("StreamArn", stream_arn);
-      if (!after.empty()) out.string("ExclusiveStartShardId", after);
-    });
-    const JsonView stream = require_at(answer.root(), {"StreamDescription"});
-    // From the first page, so that every shard was there to be listed.
-    if (after.empty()) listing.disabled = text_at(stream, {"StreamStatus"}) == "DISABLED";
-    for (const JsonView shard : require_at(stream, {"Shards"})) {
-      listing.shards.push_back(shard_from(shard));
-    }
-    after = text_at(stream, {"LastEvaluatedShardId"});
-  } while (!after.empty());
-  return listing;
+  Json request{{"StreamArn", stream_arn}};
+  for (bool first_page = true;; first_page = false) {
+    const Json answer = api.call_streams("DescribeStream", request);
+    const Json& stream = require_at(answer, {"StreamDescription"});
+    // A stream that is disabled only by a later page may have gained shards since the first.
+    if (first_page) listing.disabled = text_at(stream, {"StreamStatus"}) == "DISABLED";
+    const Json& shards = require_at(stream, {"Shards"});
+    for (const Json& shard : shards) listing.shards.push_back(shard_from(shard));
+    const std::string last = text_at(stream, {"LastEvaluatedShardId"});
+    if (last.empty()) return listing;
+    request["ExclusiveStartShardId"] = last;
+  }
 }
 
 std::vector<std::string> streams_of(ApiClient& api, std::string_view table) {
   std::vector<std::string> arns;
-  std::string after;
-  do {
-    const JsonDocument answer = api.call_streams("ListStreams", [&](JsonWriter& out) {
-      out.string("TableName", table);
-      if (!after.empty()) out.string("ExclusiveStartStreamArn", after);
-    });
-    for (const JsonView stream : require_at(answer.root(), {"Streams"})) {
-      arns.emplace_back(text_at(stream, {"StreamArn"}));
-    }
-    after = text_at(answer.root(), {"LastEvaluatedStreamArn"});
-  } while (!after.empty());
-  return arns;
+  Json request{{"TableName", table}};
+  while (true) {
+    const Json answer = api.call_streams("ListStreams", request);
+    const Json& streams = require_at(answer, {"Streams"});
+    for (const Json& stream : streams) arns.push_back(text_at(stream, {"StreamArn"}));
+    const std::string last = text_at(answer, {"LastEvaluatedStreamArn"});
+    if (last.empty()) return arns;
+    request["ExclusiveStartStreamArn"] = last;
+  }
 }
 
 }  // namespace
@@ -64,7 +61,7 @@ std::optional<StreamListing> list_shards(ApiClient& api, std::string_view stream
 
 std::string stream_after(ApiClient& api, std::string_view table, std::string_view stream_arn) {
   const auto description = api.describe_table(table);
-  std::string next(description ? text_at(description->root(), {"Table", "LatestStreamArn"}) : "");
+  std::string next = description ? text_at(*description, {"Table", "LatestStreamArn"}) : "";
   if (stream_arn.empty()) return next;
   if (next == stream_arn) return "";
   // Other streams may have come and gone meanwhile. One table's ARNs sort by their time.

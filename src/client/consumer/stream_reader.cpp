@@ -1,8 +1,9 @@
 #include "client/consumer/stream_reader.hpp"
 
+#include <chrono>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client/terminal.hpp"
 #include "client/waiting.hpp"
@@ -12,7 +13,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A shard's end prompts a listing at once. This is for servers that list its children late.
+// The shards are listed whenever one ends, and also this often, for servers that list them late.
 constexpr auto listing_interval = 5s;
 constexpr auto retry_interval = 100ms;
 
@@ -25,7 +26,7 @@ StreamReader::StreamReader(ConsumerContext& context, ApiClient& api, ShardIterat
       first_iterators_(std::move(first_iterators)),
       stop_(std::move(stop)) {}
 
-// Each thread's own destructor would leave the others running while it waited.
+// All threads are asked to stop first, so that none runs on while another is being joined.
 StreamReader::~StreamReader() {
   for (auto& [_, thread] : running_) thread.request_stop();
 }
@@ -33,7 +34,7 @@ StreamReader::~StreamReader() {
 StreamReader::Outcome StreamReader::run() {
   for (bool stale = true;;) {
     if (stale && !refresh_listing()) {
-      // The shards find out for themselves, after delivering what they hold.
+      // Each shard's thread delivers the records that it holds, and then finds the stream gone.
       while (!running_.empty()) await_reports();
       return Outcome::Gone;
     }
@@ -87,17 +88,14 @@ void StreamReader::start(const Checkpoint& checkpoint, const Shard& shard) {
     } catch (...) {
       report.failure = std::current_exception();
     }
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     reports_.push_back(std::move(report));
     reported_.notify_one();
   });
 }
 
 bool StreamReader::await_reports() {
-  std::unique_lock lock(mutex_);
-  reported_.wait_for(lock, stop_, listing_interval, [&] { return !reports_.empty(); });
-  const std::vector<Report> reports = std::exchange(reports_, {});
-  lock.unlock();
+  const std::vector<Report> reports = take_reports();
   throw_if_stopped(stop_);
 
   bool stale = reports.empty();
@@ -112,6 +110,19 @@ bool StreamReader::await_reports() {
   // A shard that is still listed will be started again, which must not become a busy loop.
   if (any_gone) pause(retry_interval, stop_);
   return stale || any_gone;
+}
+
+std::vector<StreamReader::Report> StreamReader::take_reports() {
+  const std::stop_callback wake(stop_, [this] {
+    const Lock lock(mutex_);
+    reported_.notify_one();
+  });
+  const auto deadline = std::chrono::steady_clock::now() + listing_interval;
+  Lock lock(mutex_);
+  while (reports_.empty() && !stop_.stop_requested()) {
+    if (lock.wait_until(reported_, deadline) == std::cv_status::timeout) break;
+  }
+  return std::exchange(reports_, {});
 }
 
 }  // namespace freshet::client

@@ -3,13 +3,16 @@
 #include <condition_variable>
 #include <exception>
 #include <map>
-#include <mutex>
 #include <set>
+#include <stop_token>
 #include <string>
 #include <thread>
 #include <vector>
 
+#include "base/mutex.hpp"
+#include "client/consumer/context.hpp"
 #include "client/consumer/shard_pump.hpp"
+#include "client/consumer/stream_listing.hpp"
 
 namespace freshet::client {
 
@@ -21,9 +24,12 @@ class StreamReader {
  public:
   enum class Outcome { Ended, CaughtUp, Gone };
 
-  StreamReader(ConsumerContext&, ApiClient&, ShardIterators, std::stop_token);
+  StreamReader(ConsumerContext& context, ApiClient& api, ShardIterators first_iterators,
+               std::stop_token stop);
   ~StreamReader();
 
+  // Returns when the stream ends or is gone or, without `follow`, has no more records for now.
+  // Throws Stopped if a stop is requested, and rethrows whatever ends a shard's thread.
   Outcome run();
 
  private:
@@ -35,9 +41,11 @@ class StreamReader {
 
   bool refresh_listing();
   void start_readable_shards();
-  void start(const Checkpoint&, const Shard&);
-  // Returns whether the listing may be out of date.
+  void start(const Checkpoint& checkpoint, const Shard& shard);
+  // Waits for shards' threads to end. Returns whether the listing may be out of date.
   bool await_reports();
+  // Empty if no thread ends before the next listing is due, or if a stop is requested.
+  std::vector<Report> take_reports();
 
   ConsumerContext& context_;
   ApiClient& api_;
@@ -46,9 +54,10 @@ class StreamReader {
   StreamListing listing_;
   std::set<std::string> caught_up_;
 
-  std::mutex mutex_;
-  std::condition_variable_any reported_;
-  std::vector<Report> reports_;
+  Mutex mutex_;
+  std::condition_variable reported_;
+  std::vector<Report> reports_ GUARDED_BY(mutex_);
+  // Declared last, so that the threads are joined before what they use is destroyed.
   std::map<std::string, std::jthread> running_;
 };
 

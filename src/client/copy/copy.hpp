@@ -8,13 +8,13 @@ namespace freshet::client {
 struct CopyOptions {
   std::string from;
   std::string to;
-  // Empty for the source's region.
+  // If this is empty, the source's region is used.
   std::string to_region;
-  // Empty for all.
+  // If none is named, all are copied.
   std::vector<std::string> tables;
 };
 
 // Copies tables between two endpoints. Changes nothing if the destination has one of them.
-int run_copy(const CopyOptions&);
+int run_copy(const CopyOptions& options);
 
 }  // namespace freshet::client

@@ -1,10 +1,14 @@
 #include "client/copy/item_writer.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cstddef>
 #include <future>
 #include <vector>
 
-#include "client/sdk/json_path.hpp"
+#include <nlohmann/json.hpp>
+
 #include "client/waiting.hpp"
 
 namespace freshet::client {
@@ -13,25 +17,16 @@ namespace {
 constexpr std::size_t connection_count = 8;
 constexpr std::size_t items_per_batch = 25;
 
-std::string put_requests(std::string_view table, std::span<const JsonView> items) {
-  return json_object([&](JsonWriter& out) {
-    out.array(table, [&] {
-      for (const JsonView item : items) {
-        out.object([&] { out.object("PutRequest", [&] { out.key("Item").copy(item); }); });
-      }
-    });
-  });
-}
-
-void write_batch(ApiClient& api, std::string_view table, std::span<const JsonView> items,
+void write_batch(ApiClient& api, std::string_view table, std::span<const Json> items,
                  const std::stop_token& stop) {
-  std::string requests = put_requests(table, items);
+  Json request;
+  Json& puts = request["RequestItems"][table];
+  for (const Json& item : items) puts.emplace_back()["PutRequest"]["Item"] = item;
   for (Backoff backoff(std::chrono::seconds(2));; pause(backoff.next(), stop)) {
-    const JsonDocument answer =
-        api.call("BatchWriteItem", [&](JsonWriter& out) { out.raw("RequestItems", requests); });
-    const auto left = find_at(answer.root(), {"UnprocessedItems", table});
-    if (!left || left->empty()) return;
-    requests = json_object([&](JsonWriter& out) { out.key(table).copy(*left); });
+    const Json answer = api.call("BatchWriteItem", request);
+    const Json* left = find_at(answer, {"UnprocessedItems", table});
+    if (left == nullptr || left->empty()) return;
+    puts = *left;
   }
 }
 
@@ -43,7 +38,7 @@ ItemWriter::ItemWriter(const Endpoint& endpoint, const RetryPolicy& retries,
   while (connections_.size() < connection_count) connections_.emplace_back(endpoint, retries, stop);
 }
 
-void ItemWriter::write(std::string_view table, std::span<const JsonView> items) {
+void ItemWriter::write(std::string_view table, std::span<const Json> items) {
   std::atomic<std::size_t> next = 0;
   const auto write_batches = [&](ApiClient& api) {
     for (std::size_t at = 0; (at = next.fetch_add(items_per_batch)) < items.size();) {

@@ -1,86 +1,76 @@
 #include "client/copy/table_definition.hpp"
 
+#include <initializer_list>
 #include <set>
-#include <vector>
+#include <string>
+#include <string_view>
 
-#include "client/sdk/json_path.hpp"
+#include <nlohmann/json.hpp>
 
 namespace freshet::client {
 namespace {
 
-void copy_members(JsonView from, std::initializer_list<std::string_view> names, JsonWriter& out) {
+void copy_members(const Json& from, std::initializer_list<std::string_view> names, Json& to) {
   for (const std::string_view name : names) {
-    if (const auto member = from.find(name)) out.key(name).copy(*member);
+    if (const Json* member = find_at(from, {name})) to[name] = *member;
   }
 }
 
 // Not every server gives a BillingModeSummary, but only an on-demand table has no capacity.
-bool is_on_demand(JsonView table) {
-  const auto reads = find_at(table, {"ProvisionedThroughput", "ReadCapacityUnits"});
-  return text_at(table, {"BillingModeSummary", "BillingMode"}) == "PAY_PER_REQUEST" || !reads ||
-         reads->real() == 0.0;
+bool is_on_demand(const Json& table) {
+  const Json* reads = find_at(table, {"ProvisionedThroughput", "ReadCapacityUnits"});
+  return text_at(table, {"BillingModeSummary", "BillingMode"}) == "PAY_PER_REQUEST" ||
+         reads == nullptr || *reads == 0;
 }
 
-void write_capacity(JsonView owner, bool on_demand, JsonWriter& out) {
+void copy_capacity(const Json& from, bool on_demand, Json& to) {
   if (on_demand) {
-    copy_members(owner, {"OnDemandThroughput"}, out);
+    copy_members(from, {"OnDemandThroughput"}, to);
   } else {
-    out.object("ProvisionedThroughput", [&] {
-      copy_members(require_at(owner, {"ProvisionedThroughput"}),
-                   {"ReadCapacityUnits", "WriteCapacityUnits"}, out);
-    });
+    copy_members(require_at(from, {"ProvisionedThroughput"}),
+                 {"ReadCapacityUnits", "WriteCapacityUnits"}, to["ProvisionedThroughput"]);
   }
-}
-
-std::vector<JsonView> lasting_indexes(JsonView table, std::string_view kind) {
-  std::vector<JsonView> indexes;
-  if (const auto listed = table.find(kind)) {
-    for (const JsonView index : *listed) {
-      if (text_at(index, {"IndexStatus"}) != "DELETING") indexes.push_back(index);
-    }
-  }
-  return indexes;
 }
 
 }  // namespace
 
-void write_table_definition(JsonView table, JsonWriter& out) {
-  std::set<std::string_view> key_attributes;
-  const auto write_keys = [&](JsonView owner) {
-    copy_members(owner, {"KeySchema"}, out);
-    for (const JsonView key : require_at(owner, {"KeySchema"})) {
-      key_attributes.insert(text_at(key, {"AttributeName"}));
-    }
+Json table_definition(const Json& table) {
+  std::set<std::string> key_attributes;
+  const auto copy_keys = [&](const Json& from, Json& to) {
+    to["KeySchema"] = require_at(from, {"KeySchema"});
+    for (const Json& key : to["KeySchema"]) key_attributes.insert(text_at(key, {"AttributeName"}));
   };
   const bool on_demand = is_on_demand(table);
 
-  copy_members(table, {"TableName"}, out);
-  write_keys(table);
-  out.string("BillingMode", on_demand ? "PAY_PER_REQUEST" : "PROVISIONED");
-  write_capacity(table, on_demand, out);
-  if (const auto summary = table.find("TableClassSummary"))
-    copy_members(*summary, {"TableClass"}, out);
+  Json request;
+  copy_members(table, {"TableName"}, request);
+  copy_keys(table, request);
+  request["BillingMode"] = on_demand ? "PAY_PER_REQUEST" : "PROVISIONED";
+  copy_capacity(table, on_demand, request);
+  if (const Json* summary = find_at(table, {"TableClassSummary"})) {
+    copy_members(*summary, {"TableClass"}, request);
+  }
 
   for (const std::string_view kind : {"GlobalSecondaryIndexes", "LocalSecondaryIndexes"}) {
-    const std::vector<JsonView> indexes = lasting_indexes(table, kind);
-    if (indexes.empty()) continue;
-    out.array(kind, [&] {
-      for (const JsonView index : indexes) {
-        out.object([&] {
-          copy_members(index, {"IndexName", "Projection"}, out);
-          write_keys(index);
-          if (kind.starts_with("Global")) write_capacity(index, on_demand, out);
-        });
-      }
-    });
+    const Json* indexes = find_at(table, {kind});
+    if (indexes == nullptr) continue;
+    for (const Json& index : *indexes) {
+      if (text_at(index, {"IndexStatus"}) == "DELETING") continue;
+      Json& copy = request[kind].emplace_back();
+      copy_members(index, {"IndexName", "Projection"}, copy);
+      copy_keys(index, copy);
+      if (kind.starts_with("Global")) copy_capacity(index, on_demand, copy);
+    }
   }
 
   // CreateTable refuses a definition that no key uses, and a deleted index can leave one behind.
-  out.array("AttributeDefinitions", [&] {
-    for (const JsonView definition : require_at(table, {"AttributeDefinitions"})) {
-      if (key_attributes.contains(text_at(definition, {"AttributeName"}))) out.copy(definition);
+  const Json& definitions = require_at(table, {"AttributeDefinitions"});
+  for (const Json& definition : definitions) {
+    if (key_attributes.contains(text_at(definition, {"AttributeName"}))) {
+      request["AttributeDefinitions"].push_back(definition);
     }
-  });
+  }
+  return request;
 }
 
 }  // namespace freshet::client

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "base/json.hpp"
-#include "base/json_writer.hpp"
+#include "client/sdk/json.hpp"
 
 namespace freshet::client {
 
-// Writes the members of a CreateTable request for the table that DescribeTable gave: its keys,
-// indexes, capacity and class. The stream and deletion protection are left for after its items.
-void write_table_definition(JsonView table, JsonWriter&);
+// The CreateTable request for a table that DescribeTable gave: its keys, indexes, capacity and
+// class. It leaves out the stream and deletion protection, which are set after the items are
+// copied.
+Json table_definition(const Json& table);
 
 }  // namespace freshet::client

@@ -1,9 +1,13 @@
 #include "client/sdk/api_client.hpp"
 
-#include <fmt/core.h>
+#include <chrono>
+#include <utility>
 
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "auth/signature.hpp"
 #include "base/printable.hpp"
-#include "client/sdk/json_path.hpp"
 #include "client/terminal.hpp"
 #include "client/waiting.hpp"
 #include "http/date.hpp"
@@ -12,16 +16,16 @@ namespace freshet::client {
 namespace {
 
 CallError error_in(const http::Response& response, const std::string& call) {
-  const auto body = parse_if_json(response.body());
-  std::string_view type = body ? text_at(body->root(), {"__type"}) : "";
+  const auto body = parse_json(response.body());
+  std::string type = body ? text_at(*body, {"__type"}) : "";
   if (type.empty()) {
     return {fmt::format("{} got status {} and no DynamoDB answer", call, response.result_int()),
             {}};
   }
-  type.remove_prefix(type.rfind('#') + 1);
-  // AWS spells it both ways.
+  type.erase(0, type.rfind('#') + 1);
+  // AWS spells this member in either case, depending on the error.
   const std::string message =
-      fmt::format("{}{}", text_at(body->root(), {"message"}), text_at(body->root(), {"Message"}));
+      fmt::format("{}{}", text_at(*body, {"message"}), text_at(*body, {"Message"}));
   return {printable(fmt::format("{} failed: {}: {}", call, type, message)), error_code_named(type)};
 }
 
@@ -34,7 +38,7 @@ bool is_transient(unsigned status, const CallError& error) {
 }  // namespace
 
 bool RetryPolicy::allows_retry(Duration waited, std::string_view cause) const {
-  if (patience_) return waited < *patience_;
+  if (timeout_) return waited < *timeout_;
   if (!in_outage_->exchange(true)) notice(fmt::format("{}; trying again", cause));
   return true;
 }
@@ -49,17 +53,17 @@ ApiClient::ApiClient(Endpoint endpoint, RetryPolicy retries, std::stop_token sto
       stop_(std::move(stop)),
       http_(endpoint_.url, {.ca_file = endpoint_.ca_file}) {}
 
-JsonDocument ApiClient::call(std::string_view operation, const WriteMembers& write) {
-  return send("DynamoDB_20120810", operation, json_object(write));
+Json ApiClient::call(std::string_view operation, const Json& request) {
+  return send("DynamoDB_20120810", operation, json_text(request));
 }
 
-JsonDocument ApiClient::call_streams(std::string_view operation, const WriteMembers& write) {
-  return send("DynamoDBStreams_20120810", operation, json_object(write));
+Json ApiClient::call_streams(std::string_view operation, const Json& request) {
+  return send("DynamoDBStreams_20120810", operation, json_text(request));
 }
 
-std::optional<JsonDocument> ApiClient::describe_table(std::string_view name) {
+std::optional<Json> ApiClient::describe_table(std::string_view name) {
   try {
-    return call("DescribeTable", [&](JsonWriter& out) { out.string("TableName", name); });
+    return call("DescribeTable", {{"TableName", name}});
   } catch (const CallError& error) {
     if (!error.is(ErrorCode::ResourceNotFound)) throw;
     return std::nullopt;
@@ -70,8 +74,7 @@ Instant ApiClient::server_time() const {
   return http::parse_date(last_date_).value_or(wall_clock_now());
 }
 
-JsonDocument ApiClient::send(std::string_view api, std::string_view operation,
-                             const std::string& body) {
+Json ApiClient::send(std::string_view api, std::string_view operation, const std::string& body) {
   const std::string target = fmt::format("{}.{}", api, operation);
   const auto began = std::chrono::steady_clock::now();
   const auto may_retry = [&](const std::exception& cause) {
@@ -83,8 +86,7 @@ JsonDocument ApiClient::send(std::string_view api, std::string_view operation,
     try {
       const http::Response response = http_.send(signed_request(target, body));
       last_date_ = http::header(response, "Date");
-      if (auto answer =
-              response.result_int() == 200 ? parse_if_json(response.body()) : std::nullopt) {
+      if (auto answer = response.result_int() == 200 ? parse_json(response.body()) : std::nullopt) {
         retries_.note_success();
         return *std::move(answer);
       }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -9,9 +8,9 @@
 #include <string>
 #include <string_view>
 
-#include "base/json.hpp"
-#include "base/json_writer.hpp"
+#include "base/time.hpp"
 #include "client/sdk/endpoint.hpp"
+#include "client/sdk/json.hpp"
 #include "http/client.hpp"
 #include "model/error.hpp"
 
@@ -32,35 +31,35 @@ class CallError : public std::runtime_error {
 // What to do while a server is unreachable, failing or throttling. Copies share their state.
 class RetryPolicy {
  public:
-  // For about `patience`, or else for ever. Then it also says when an outage begins and ends.
-  explicit RetryPolicy(std::optional<Duration> patience) : patience_(patience) {}
+  // A call is retried for about `timeout`. With none it is retried for ever, and the user is told
+  // when an outage begins and ends.
+  explicit RetryPolicy(std::optional<Duration> timeout) : timeout_(timeout) {}
 
+  // Whether to repeat a call that began `waited` ago, and has just failed for this cause.
   bool allows_retry(Duration waited, std::string_view cause) const;
   void note_success() const;
 
  private:
-  std::optional<Duration> patience_;
+  std::optional<Duration> timeout_;
   std::shared_ptr<std::atomic<bool>> in_outage_ = std::make_shared<std::atomic<bool>>(false);
 };
 
 // Signed calls to DynamoDB and DynamoDB Streams. For one thread at a time.
 class ApiClient {
  public:
-  using WriteMembers = std::function<void(JsonWriter&)>;
-
-  ApiClient(Endpoint, RetryPolicy, std::stop_token = {});
+  ApiClient(Endpoint endpoint, RetryPolicy retries, std::stop_token stop = {});
 
   // These throw CallError, Stopped, or the network's error once the policy gives up.
-  JsonDocument call(std::string_view operation, const WriteMembers&);
-  JsonDocument call_streams(std::string_view operation, const WriteMembers&);
+  Json call(std::string_view operation, const Json& request);
+  Json call_streams(std::string_view operation, const Json& request);
   // Nullopt if there is no such table.
-  std::optional<JsonDocument> describe_table(std::string_view name);
+  std::optional<Json> describe_table(std::string_view name);
 
-  // By the Date header of the last answer, so at most a second behind it.
+  // The server's clock at its last answer, to the second, from the Date header.
   Instant server_time() const;
 
  private:
-  JsonDocument send(std::string_view api, std::string_view operation, const std::string& body);
+  Json send(std::string_view api, std::string_view operation, const std::string& body);
   http::Request signed_request(const std::string& target, const std::string& body) const;
 
   Endpoint endpoint_;

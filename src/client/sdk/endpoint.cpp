@@ -3,8 +3,9 @@
 #include <cstdlib>
 #include <initializer_list>
 #include <stdexcept>
+#include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace freshet::client {
 namespace {

@@ -8,7 +8,7 @@
 
 namespace freshet::client {
 
-// A server that speaks DynamoDB's protocol, and whom to be there.
+// A server that speaks DynamoDB's protocol, and the identity to use there.
 struct Endpoint {
   http::Url url;
   auth::Keys keys;
@@ -16,17 +16,17 @@ struct Endpoint {
   // Empty for the system's certificates.
   std::string ca_file;
 
-  // Takes the rest from the AWS_* variables.
-  static Endpoint at(http::Url);
+  // Takes the keys, the region and the certificates from the AWS_* variables.
+  static Endpoint at(http::Url url);
 };
 
 // The URL that --endpoint gave or, if that is empty, the one that the environment names.
 http::Url endpoint_url(std::string_view flag);
-// From AWS_CA_BUNDLE.
+// The file that AWS_CA_BUNDLE names, if any.
 std::string ca_file();
 
-// Throws with a line that names `source`, such as "--url", but not the text: it may hold a
-// password.
+// Parses a URL that the user gave. The error names `source`, such as "--url", but never quotes the
+// text, which may hold a password.
 http::Url url_from(std::string_view source, std::string_view text);
 
 }  // namespace freshet::client

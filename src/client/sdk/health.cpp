@@ -1,6 +1,9 @@
 #include "client/sdk/health.hpp"
 
-#include <fmt/core.h>
+#include <chrono>
+#include <stdexcept>
+
+#include <fmt/format.h>
 
 #include "http/client.hpp"
 
@@ -19,7 +22,7 @@ int run_health(const HealthOptions& options) {
   const http::Url url{.secure = !options.tls_certificate_file.empty(),
                       .host = reachable(options.host),
                       .port = options.port};
-  // The certificate names the host that clients use, seldom this one; and nothing secret is sent.
+  // The certificate seldom names the loopback address, and nothing secret is sent, so any will do.
   http::Client client(url, {.timeout = std::chrono::seconds(5), .verify_certificate = false});
   const unsigned status = client.send({http::Verb::get, "/health", 11}).result_int();
   if (status != 200) {

@@ -5,7 +5,7 @@
 
 namespace freshet::client {
 
-// The same settings as the server to be checked was given.
+// The settings of the server to be checked.
 struct HealthOptions {
   std::string host = "127.0.0.1";
   std::uint16_t port = 8000;
@@ -14,6 +14,6 @@ struct HealthOptions {
 };
 
 // Returns 0 if GET /health answers 200, and otherwise throws.
-int run_health(const HealthOptions&);
+int run_health(const HealthOptions& options);
 
 }  // namespace freshet::client

@@ -2,12 +2,15 @@
 
 #include <string>
 
-#include "base/json.hpp"
+#include "client/sdk/json.hpp"
 
 namespace freshet::client {
 
 // A stream record as one line for a person: when, what, which key, and how the images differ.
 //   2026-01-02 03:04:05 MODIFY id="a"  total: 1 → 2  +paid=true  -note="x"
-std::string change_line(JsonView record, bool coloured);
+std::string change_line(const Json& record, bool coloured);
+
+// The whole record as one line of JSON that is safe to show on a terminal.
+std::string json_line(const Json& record);
 
 }  // namespace freshet::client

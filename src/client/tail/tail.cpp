@@ -2,11 +2,11 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <optional>
+#include <string>
 
 #include <unistd.h>
 
-#include "base/printable.hpp"
-#include "client/sdk/json_path.hpp"
 #include "client/tail/change_line.hpp"
 #include "client/terminal.hpp"
 
@@ -22,8 +22,8 @@ class Printer : public Sink {
  public:
   explicit Printer(bool json) : json_(json) {}
 
-  std::optional<std::string> render(JsonView record, std::string_view) override {
-    return json_ ? printable(json_text(record)) : change_line(record, coloured_);
+  std::optional<std::string> render(const Json& record, std::string_view) override {
+    return json_ ? json_line(record) : change_line(record, coloured_);
   }
 
   void deliver(const Batch& batch, const Acknowledge& acknowledge,
@@ -42,7 +42,7 @@ class Printer : public Sink {
 }  // namespace
 
 int run_tail(const TailOptions& options) {
-  // So that `freshet tail | head` ends quietly, as other filters do.
+  // This lets `freshet tail | head` end quietly, as other filters do.
   std::signal(SIGPIPE, SIG_DFL);
   if (!options.consumer.follow && options.consumer.from == StartAt::Latest) {
     notice("--no-follow stops at once unless it has --from start");

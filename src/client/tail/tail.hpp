@@ -10,6 +10,6 @@ struct TailOptions {
 };
 
 // Prints a table's changes on standard output, one to a line.
-int run_tail(const TailOptions&);
+int run_tail(const TailOptions& options);
 
 }  // namespace freshet::client

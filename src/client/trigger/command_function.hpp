@@ -1,13 +1,16 @@
 #pragma once
 
 #include <string>
+#include <utility>
 
+#include "base/time.hpp"
 #include "client/trigger/invocation.hpp"
 
 namespace freshet::client {
 
 // A shell command, run for each event with the event on its standard input. Its exit status says
-// whether it succeeded. Its output is passed on, and the JSON that ends it is its answer.
+// whether it succeeded. Its output is passed on, and its answer is the last report of failed items
+// in that output.
 class CommandFunction : public Function {
  public:
   CommandFunction(std::string command, Duration timeout)

@@ -1,6 +1,9 @@
 #include "client/trigger/delivery.hpp"
 
-#include <fmt/core.h>
+#include <chrono>
+#include <string>
+
+#include <fmt/format.h>
 
 #include "client/trigger/lambda_event.hpp"
 #include "client/waiting.hpp"

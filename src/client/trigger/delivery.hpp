@@ -5,32 +5,36 @@
 #include <span>
 #include <string_view>
 
+#include "base/time.hpp"
+#include "client/consumer/sink.hpp"
 #include "client/trigger/invocation.hpp"
 
 namespace freshet::client {
 
 struct DeliveryRules {
-  // Nullopt for no limit.
+  // Nullopt means no limit.
   std::optional<int> max_retries;
-  // Halves a failed batch, which uses no retry.
+  // Whether to halve a failed batch. Halving uses up no retry.
   bool bisect = false;
 };
 
-// Sees records through a function, in order, by the rules of Lambda's event source mappings.
+// Delivers records to a function, in order, by the rules of Lambda's event source mappings.
 struct Delivery {
   Function& function;
   DeliveryRules rules;
-  // Hears of each failure and what follows from it.
-  std::function<void(std::string_view)> report;
-  // Before each call after a failure. May throw to abandon the delivery.
-  std::function<void(Duration)> wait;
-  std::function<void(std::span<const Record>, int invocations)> give_up;
+  // Receives a line about each failure and what happens next.
+  std::function<void(std::string_view line)> report;
+  // Runs before each call that follows a failure. It may throw to abandon the delivery.
+  std::function<void(Duration delay)> wait;
+  // Receives the records whose retries are used up, before they are acknowledged.
+  std::function<void(std::span<const Record> records, int invocations)> give_up;
   Sink::Acknowledge acknowledge;
 
-  void run(std::span<const Record>) const;
+  // Returns once every record is acknowledged.
+  void run(std::span<const Record> records) const;
 
  private:
-  Invocation invoke_once_reachable(std::span<const Record>) const;
+  Invocation invoke_once_reachable(std::span<const Record> records) const;
 };
 
 }  // namespace freshet::client

@@ -3,24 +3,34 @@
 #include <algorithm>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "base/ascii.hpp"
 #include "base/printable.hpp"
-#include "client/sdk/json_path.hpp"
 
 namespace freshet::client {
 namespace {
 
 using Test = FilterPattern::Test;
-using Found = std::optional<JsonView>;
-using enum JsonKind;
+using Found = const Json*;
 
-[[noreturn]] void refuse(JsonView where, std::string_view fault) {
-  throw std::invalid_argument(printable(fmt::format("\"{}\" {}", where.key(), fault)));
+// A value within a pattern, and the name of the member that holds it, for error messages.
+struct Rule {
+  std::string name;
+  const Json& value;
+};
+
+[[noreturn]] void refuse(const Rule& rule, std::string_view fault) {
+  throw std::invalid_argument(printable(fmt::format("\"{}\" {}", rule.name, fault)));
 }
+
+Rule first_member(const Json& object) { return {object.begin().key(), object.front()}; }
+
+bool has_one_member(const Json& value) { return value.is_object() && value.size() == 1; }
 
 Test any_of(std::vector<Test> tests) {
   return [tests = std::move(tests)](Found value) {
@@ -35,20 +45,17 @@ Test all_of(std::vector<Test> tests) {
 }
 
 template <class Compile>
-std::vector<Test> compile_each(JsonView parts, const Compile& compile) {
-  if (parts.empty()) refuse(parts, "must not be empty");
+std::vector<Test> compile_each(const Rule& list, const Compile& compile) {
+  if (list.value.empty()) refuse(list, "must not be empty");
   std::vector<Test> tests;
-  for (const JsonView part : parts) tests.push_back(compile(part));
+  for (const Json& entry : list.value) tests.push_back(compile(entry));
   return tests;
 }
 
-bool is_leaf(Found value) { return value && !value->is(Object) && !value->is(Array); }
+bool is_leaf(Found value) { return value != nullptr && value->is_primitive(); }
 
-Test literal(JsonView wanted) {
-  return [kind = wanted.kind(), text = std::string(wanted.text()),
-          number = wanted.real()](Found value) {
-    return value && value->is(kind) && (number ? value->real() == number : value->text() == text);
-  };
+Test literal(const Json& wanted) {
+  return [wanted](Found value) { return value != nullptr && *value == wanted; };
 }
 
 // A '*' stands for any text, and a backslash makes the next character an ordinary one.
@@ -81,134 +88,136 @@ bool is_text_operator(std::string_view name) {
   return name == "prefix" || name == "suffix" || name == "equals-ignore-case" || name == "wildcard";
 }
 
-// Each of these operators is a wildcard of some shape.
-Test text_test(JsonView rule, JsonView operand) {
-  const std::string_view name = rule.key();
-  const Found inner = operand.size() == 1 ? operand.find("equals-ignore-case") : std::nullopt;
-  if (inner && (name == "prefix" || name == "suffix")) operand = *inner;
-  if (!operand.is(String)) refuse(rule, "needs a string");
-  const bool any_case = inner || name == "equals-ignore-case";
-  const std::string text = any_case ? lower_case(operand.text()) : std::string(operand.text());
+// Each operator for text is compiled to a wildcard: a prefix "a" is "a*", and so on.
+Test text_test(const Rule& rule, const Json& operand) {
+  const std::string& name = rule.name;
+  const bool may_nest = (name == "prefix" || name == "suffix") && has_one_member(operand);
+  const Found inner = may_nest ? find_at(operand, {"equals-ignore-case"}) : nullptr;
+  const Json& wanted = inner != nullptr ? *inner : operand;
+  if (!wanted.is_string()) refuse(rule, "needs a string");
+  const bool any_case = inner != nullptr || name == "equals-ignore-case";
+  const std::string text = any_case ? lower_case(text_at(wanted)) : text_at(wanted);
 
   std::vector<std::string> pieces{text};
   if (name == "prefix") pieces = {text, ""};
   if (name == "suffix") pieces = {"", text};
   if (name == "wildcard") pieces = pieces_between_stars(text);
   return [pieces = std::move(pieces), any_case](Found value) {
-    return value && value->is(String) &&
-           holds_in_order(any_case ? lower_case(value->text()) : value->text(), pieces);
+    if (value == nullptr || !value->is_string()) return false;
+    const auto& found = value->get_ref<const std::string&>();
+    return holds_in_order(any_case ? lower_case(found) : found, pieces);
   };
 }
 
-Test comparison(JsonView rule, std::string_view sign, double bound) {
+Test comparison(const Rule& rule, std::string_view sign, double bound) {
   const bool below = sign == "<" || sign == "<=";
   const bool above = sign == ">" || sign == ">=";
   const bool equal = sign == "=" || sign == "<=" || sign == ">=";
   if (!below && !above && !equal) refuse(rule, "compares with <, <=, =, >= or >");
   return [=](Found value) {
-    const auto number = value ? value->real() : std::nullopt;
-    return number && ((below && *number < bound) || (above && *number > bound) ||
-                      (equal && *number == bound));
+    if (value == nullptr || !value->is_number()) return false;
+    const auto number = value->get<double>();
+    return (below && number < bound) || (above && number > bound) || (equal && number == bound);
   };
 }
 
-Test numeric(JsonView rule) {
-  const std::vector<JsonView> parts(rule.begin(), rule.end());
-  if (!rule.is(Array) || (parts.size() != 2 && parts.size() != 4)) {
+Test numeric(const Rule& rule) {
+  const Json& parts = rule.value;
+  if (!parts.is_array() || (parts.size() != 2 && parts.size() != 4)) {
     refuse(rule, R"(needs one or two comparisons, such as [">", 1, "<=", 2])");
   }
   std::vector<Test> bounds;
   for (std::size_t i = 0; i < parts.size(); i += 2) {
-    const auto bound = parts[i + 1].real();
-    if (!bound) refuse(rule, "needs a number after each comparison");
-    bounds.push_back(comparison(rule, parts[i].text(), *bound));
+    if (!parts[i + 1].is_number()) refuse(rule, "needs a number after each comparison");
+    bounds.push_back(comparison(rule, text_at(parts[i]), parts[i + 1].get<double>()));
   }
   return all_of(std::move(bounds));
 }
 
 template <class Compile>
-Test one_or_any_of(JsonView operand, const Compile& compile) {
-  if (operand.is(Array)) return any_of(compile_each(operand, compile));
-  return compile(operand);
+Test one_or_any_of(const Rule& rule, const Compile& compile) {
+  return rule.value.is_array() ? any_of(compile_each(rule, compile)) : compile(rule.value);
 }
 
-Test excluded_by(JsonView rule) {
-  if (rule.is(Object) && rule.size() == 1 && is_text_operator((*rule.begin()).key())) {
-    const JsonView inner = *rule.begin();
-    return one_or_any_of(inner, [&](JsonView operand) { return text_test(inner, operand); });
+Test excluded_by(const Rule& rule) {
+  if (has_one_member(rule.value) && is_text_operator(first_member(rule.value).name)) {
+    const Rule inner = first_member(rule.value);
+    return one_or_any_of(inner, [&](const Json& operand) { return text_test(inner, operand); });
   }
-  return one_or_any_of(rule, [&](JsonView operand) {
-    if (!is_leaf(operand)) refuse(rule, "needs a value, a list of values or a rule for text");
+  return one_or_any_of(rule, [&](const Json& operand) {
+    if (!is_leaf(&operand)) refuse(rule, "needs a value, a list of values or a rule for text");
     return literal(operand);
   });
 }
 
-Test operation(JsonView rule) {
-  const std::string_view name = rule.key();
-  if (is_text_operator(name)) return text_test(rule, rule);
-  if (name == "numeric") return numeric(rule);
-  if (name == "anything-but") {
+Test operation(const Rule& rule) {
+  if (is_text_operator(rule.name)) return text_test(rule, rule.value);
+  if (rule.name == "numeric") return numeric(rule);
+  if (rule.name == "anything-but") {
     return
         [excluded = excluded_by(rule)](Found value) { return is_leaf(value) && !excluded(value); };
   }
-  if (name != "exists") refuse(rule, "is not a known operator");
-  if (!rule.is(Boolean)) refuse(rule, "needs true or false");
-  return [wanted = rule.is_true()](Found value) { return is_leaf(value) == wanted; };
+  if (rule.name != "exists") refuse(rule, "is not a known operator");
+  if (!rule.value.is_boolean()) refuse(rule, "needs true or false");
+  return [wanted = rule.value.get<bool>()](Found value) { return is_leaf(value) == wanted; };
 }
 
 // An array in the record matches if any of its elements does; an empty one counts as absent.
 Test through_arrays(Test test) {
   return [test = std::move(test)](Found value) {
-    if (!value || !value->is(Array)) return test(value);
-    return value->empty() ? test(std::nullopt) : std::ranges::any_of(*value, std::cref(test));
+    if (value == nullptr || !value->is_array()) return test(value);
+    if (value->empty()) return test(nullptr);
+    return std::ranges::any_of(*value, [&](const Json& element) { return test(&element); });
   };
 }
 
-// Unlike JsonView::find, this tells null from absent.
-Found member_named(Found object, std::string_view name) {
-  if (!object || !object->is(Object)) return std::nullopt;
-  const auto found = std::ranges::find(*object, name, &JsonView::key);
-  return found == object->end() ? std::nullopt : Found(*found);
+// Unlike find_at, this tells a null member from an absent one.
+Found member_named(Found object, const std::string& name) {
+  return object != nullptr && object->contains(name) ? &object->at(name) : nullptr;
 }
 
-Test object_test(JsonView pattern);
+Test object_test(const Json& pattern);
 
-Test alternatives(JsonView list) {
-  return any_of(compile_each(list, [&](JsonView entry) {
-    if (list.key() == "$or") {
-      if (!entry.is(Object) || entry.empty()) refuse(list, "needs a list of patterns");
+Test alternatives(const Rule& list) {
+  return any_of(compile_each(list, [&](const Json& entry) {
+    if (list.name == "$or") {
+      if (!entry.is_object() || entry.empty()) refuse(list, "needs a list of patterns");
       return object_test(entry);
     }
-    if (is_leaf(entry)) return literal(entry);
-    if (!entry.is(Object) || entry.size() != 1) {
-      refuse(list, "may list only values, and objects with one operator");
-    }
-    return operation(*entry.begin());
+    if (is_leaf(&entry)) return literal(entry);
+    if (!has_one_member(entry)) refuse(list, "may list only values, and objects with one operator");
+    return operation(first_member(entry));
   }));
 }
 
-Test member_test(JsonView member) {
-  if (is_leaf(member)) refuse(member, fmt::format("needs a list, such as [{}]", json_text(member)));
-  if (member.key() == "$or") {
-    if (!member.is(Array)) refuse(member, "needs a list of patterns");
+Test member_test(const Rule& member) {
+  const Json& value = member.value;
+  if (is_leaf(&value)) refuse(member, fmt::format("needs a list, such as [{}]", json_text(value)));
+  if (member.name == "$or") {
+    if (!value.is_array()) refuse(member, "needs a list of patterns");
     return alternatives(member);
   }
-  Test test = through_arrays(member.is(Array) ? alternatives(member) : object_test(member));
-  return [name = std::string(member.key()), test = std::move(test)](Found object) {
+  if (value.empty()) refuse(member, "must not be empty");
+  Test test = through_arrays(value.is_array() ? alternatives(member) : object_test(value));
+  return [name = member.name, test = std::move(test)](Found object) {
     return test(member_named(object, name));
   };
 }
 
-Test object_test(JsonView pattern) { return all_of(compile_each(pattern, member_test)); }
+Test object_test(const Json& pattern) {
+  std::vector<Test> tests;
+  for (const auto& [name, value] : pattern.items()) tests.push_back(member_test({name, value}));
+  return all_of(std::move(tests));
+}
 
 }  // namespace
 
 FilterPattern::FilterPattern(std::string_view json) {
-  const auto pattern = parse_if_json(json);
-  if (!pattern || !pattern->root().is(Object)) {
+  const auto pattern = parse_json(json);
+  if (!pattern || !pattern->is_object()) {
     throw std::invalid_argument(R"(it must be a JSON object, such as {"eventName":["INSERT"]})");
   }
-  test_ = pattern->root().empty() ? all_of({}) : object_test(pattern->root());
+  test_ = object_test(*pattern);
 }
 
 }  // namespace freshet::client

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string_view>
 
-#include "base/json.hpp"
+#include "client/sdk/json.hpp"
 
 namespace freshet::client {
 
@@ -12,13 +11,13 @@ namespace freshet::client {
 // must match, and any entry of an array.
 class FilterPattern {
  public:
-  // Throws std::invalid_argument with the fault and where it is.
+  // Throws std::invalid_argument, which says what is wrong, and in which member.
   explicit FilterPattern(std::string_view json);
 
-  bool matches(JsonView record) const { return test_(record); }
+  bool matches(const Json& record) const { return test_(&record); }
 
-  // Judges a value, or its absence.
-  using Test = std::function<bool(std::optional<JsonView>)>;
+  // Judges a value of a record. The pointer is null if the record lacks that value.
+  using Test = std::function<bool(const Json* value)>;
 
  private:
   Test test_;

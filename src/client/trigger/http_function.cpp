@@ -1,8 +1,11 @@
 #include "client/trigger/http_function.hpp"
 
-#include <fmt/core.h>
+#include <string_view>
 
-#include "client/sdk/json_path.hpp"
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "client/sdk/json.hpp"
 
 namespace freshet::client {
 namespace {
@@ -14,9 +17,9 @@ constexpr std::string_view emulator_path = "/2015-03-31/functions/function/invoc
 bool is_function_error(const http::Response& response) {
   if (http::find_header(response, "X-Amz-Function-Error")) return true;
   if (response.body().starts_with("Task timed out after")) return true;
-  const auto body = parse_if_json(response.body());
-  return body && !(text_at(body->root(), {"errorType"}).empty() &&
-                   text_at(body->root(), {"errorMessage"}).empty());
+  const auto body = parse_json(response.body());
+  return body &&
+         !(text_at(*body, {"errorType"}).empty() && text_at(*body, {"errorMessage"}).empty());
 }
 
 Invocation invocation_from(http::Response response) {
@@ -33,13 +36,17 @@ Invocation invocation_from(http::Response response) {
 }  // namespace
 
 Invocation HttpFunction::invoke(const std::string& event) {
+  if (url_.target != emulator_path) return post(event);
+  const Lock one_at_a_time(emulator_mutex_);
+  return post(event);
+}
+
+Invocation HttpFunction::post(const std::string& event) const {
   http::Request request(http::Verb::post, url_.target, 11, event);
   request.insert("Content-Type", "application/json");
   // A kept connection would let one shard hold a single-threaded handler against the others, and
   // could close under a call, which would count against the batch.
   request.insert("Connection", "close");
-  std::unique_lock one_at_a_time(emulator_mutex_, std::defer_lock);
-  if (url_.target == emulator_path) one_at_a_time.lock();
   try {
     return invocation_from(http::Client(url_, options_).send(request));
   } catch (const http::NetworkError& error) {

@@ -1,13 +1,16 @@
 #pragma once
 
-#include <mutex>
+#include <string>
+#include <utility>
 
+#include "base/mutex.hpp"
 #include "client/trigger/invocation.hpp"
 #include "http/client.hpp"
 
 namespace freshet::client {
 
-// A plain endpoint, Lambda's Runtime Interface Emulator or `sam local start-lambda`.
+// A handler behind a URL: a plain endpoint, Lambda's Runtime Interface Emulator or `sam local
+// start-lambda`.
 class HttpFunction : public Function {
  public:
   HttpFunction(http::Url url, http::ClientOptions options)
@@ -16,9 +19,12 @@ class HttpFunction : public Function {
   Invocation invoke(const std::string& event) override;
 
  private:
+  Invocation post(const std::string& event) const;
+
   const http::Url url_;
   const http::ClientOptions options_;
-  std::mutex emulator_mutex_;
+  // Held during each call to the emulator, which takes only one at a time.
+  Mutex emulator_mutex_;
 };
 
 }  // namespace freshet::client

@@ -2,17 +2,18 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
-#include "client/sdk/json_path.hpp"
+#include "client/sdk/json.hpp"
 
 namespace freshet::client {
 namespace {
 
-Verdict verdict_on_items(JsonView failures, std::span<const Record> records) {
-  if (!failures.is(JsonKind::Array)) return {0, "batchItemFailures is not a list"};
+Verdict verdict_on_items(const Json& failures, std::span<const Record> records) {
+  if (!failures.is_array()) return {0, "batchItemFailures is not a list"};
   auto first_failed = records.end();
-  for (const JsonView failure : failures) {
+  for (const Json& failure : failures) {
     const auto failed =
         std::ranges::find(records, text_at(failure, {"itemIdentifier"}), &Record::sequence_number);
     if (failed == records.end()) {
@@ -35,8 +36,9 @@ std::string excerpt(std::string_view text) {
 
 Verdict verdict_on(const Invocation& invocation, std::span<const Record> records) {
   if (!invocation.failure.empty()) return {0, invocation.failure};
-  const auto answer = parse_if_json(invocation.answer);
-  if (const auto failures = answer ? answer->root().find("batchItemFailures") : std::nullopt) {
+  // A handler may give a sequence number without quotes, and a double would lose its last digits.
+  const auto answer = parse_json(invocation.answer, WideNumbers::AsStrings);
+  if (const Json* failures = answer ? find_at(*answer, {"batchItemFailures"}) : nullptr) {
     return verdict_on_items(*failures, records);
   }
   // A report that cannot be read must not pass for success.

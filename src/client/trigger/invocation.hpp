@@ -18,15 +18,16 @@ struct Invocation {
   std::string answer;
 };
 
-// The user's code. Called from several threads at once.
+// The user's handler. Several threads call it at once.
 class Function {
  public:
   virtual ~Function() = default;
+  // Reports the handler's failures in the result. Anything that it throws ends the trigger.
   virtual Invocation invoke(const std::string& event) = 0;
 };
 
-// The start of a handler's own words, for a log line.
-std::string excerpt(std::string_view);
+// The first 200 bytes of the text, for a log line.
+std::string excerpt(std::string_view text);
 
 struct Verdict {
   // How many records at the front of the batch are done.
@@ -36,6 +37,6 @@ struct Verdict {
 };
 
 // Reads the answer as Lambda does with ReportBatchItemFailures on.
-Verdict verdict_on(const Invocation&, std::span<const Record>);
+Verdict verdict_on(const Invocation& invocation, std::span<const Record> records);
 
 }  // namespace freshet::client

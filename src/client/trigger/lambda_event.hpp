@@ -4,16 +4,18 @@
 #include <string>
 #include <string_view>
 
+#include "base/time.hpp"
 #include "client/consumer/sink.hpp"
+#include "client/sdk/json.hpp"
 
 namespace freshet::client {
 
 // A record from GetRecords, as Lambda passes it to a function.
-std::string lambda_record(JsonView record, std::string_view stream_arn);
-// Takes records whose text is from lambda_record().
-std::string lambda_event(std::span<const Record>);
+Json lambda_record(Json record, std::string_view stream_arn);
+// The event for a batch. Each record's text must be the JSON of a lambda_record().
+std::string lambda_event(std::span<const Record> records);
 
 // What Lambda sends to an S3 on-failure destination about a batch that it gave up on.
-std::string failure_report(const Batch&, int invocations, Instant now);
+std::string failure_report(const Batch& batch, int invocations, Instant now);
 
 }  // namespace freshet::client

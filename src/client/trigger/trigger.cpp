@@ -3,15 +3,18 @@
 #include <algorithm>
 #include <filesystem>
 #include <memory>
-#include <mutex>
+#include <optional>
 #include <stdexcept>
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
+#include "base/mutex.hpp"
 #include "base/printable.hpp"
 #include "client/descriptor.hpp"
 #include "client/sdk/endpoint.hpp"
+#include "client/sdk/json.hpp"
 #include "client/terminal.hpp"
 #include "client/trigger/command_function.hpp"
 #include "client/trigger/filter_pattern.hpp"
@@ -39,13 +42,14 @@ std::unique_ptr<Function> function_of(const TriggerOptions& options) {
   if (options.url.empty() == options.command.empty()) {
     throw std::runtime_error("a trigger needs either --url or --exec");
   }
-  if (options.url.empty())
+  if (options.url.empty()) {
     return std::make_unique<CommandFunction>(options.command, options.timeout);
+  }
   const http::ClientOptions client{.timeout = options.timeout, .ca_file = ca_file()};
   return std::make_unique<HttpFunction>(url_from("--url", options.url), client);
 }
 
-// Finds out now, rather than at the first failure.
+// A file that cannot be written is reported at start-up, and not at the first failure.
 void check_failure_file(const TriggerOptions& options) {
   if (options.on_failure_file.empty()) return;
   if (!options.rules.max_retries) {
@@ -68,15 +72,11 @@ class Trigger : public Sink {
     check_failure_file(options);
   }
 
-  std::optional<std::string> render(JsonView record, std::string_view stream_arn) override {
-    std::string text = lambda_record(record, stream_arn);
-    if (filters_.empty()) return text;
-    const JsonDocument rendered(text);
-    const auto matches = [&](const FilterPattern& filter) {
-      return filter.matches(rendered.root());
-    };
-    if (std::ranges::none_of(filters_, matches)) return std::nullopt;
-    return text;
+  std::optional<std::string> render(const Json& record, std::string_view stream_arn) override {
+    const Json rendered = lambda_record(record, stream_arn);
+    const auto matches = [&](const FilterPattern& filter) { return filter.matches(rendered); };
+    if (!filters_.empty() && std::ranges::none_of(filters_, matches)) return std::nullopt;
+    return json_text(rendered);
   }
 
   void deliver(const Batch& batch, const Acknowledge& acknowledge,
@@ -94,10 +94,10 @@ class Trigger : public Sink {
   }
 
  private:
-  // On disk before the checkpoint passes these records.
+  // The report is synced, so that it is on disk before the checkpoint passes these records.
   void keep_failure(const Batch& batch, int invocations) {
     if (options_.on_failure_file.empty()) return;
-    const std::scoped_lock lock(failure_file_mutex_);
+    const Lock lock(failure_file_mutex_);
     const Descriptor file = Descriptor::create(options_.on_failure_file, O_APPEND);
     file.write(failure_report(batch, invocations, wall_clock_now()) + '\n');
     file.sync();
@@ -106,7 +106,8 @@ class Trigger : public Sink {
   const TriggerOptions& options_;
   const std::vector<FilterPattern> filters_;
   const std::unique_ptr<Function> function_;
-  std::mutex failure_file_mutex_;
+  // Held while a line is appended, so that two shards' lines do not mix.
+  Mutex failure_file_mutex_;
 };
 
 }  // namespace

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <vector>
 
+#include "base/time.hpp"
 #include "client/consumer/consumer.hpp"
 #include "client/trigger/delivery.hpp"
 
@@ -10,10 +12,10 @@ namespace freshet::client {
 
 struct TriggerOptions {
   ConsumerOptions consumer;
-  // Exactly one of these two.
+  // Exactly one of `url` and `command` must be set.
   std::string url;
   std::string command;
-  // For one call of the handler.
+  // How long one call of the handler may take.
   Duration timeout = std::chrono::minutes(15);
   // A record is delivered if it matches any, or if there are none.
   std::vector<std::string> filters;
@@ -22,6 +24,6 @@ struct TriggerOptions {
 };
 
 // Calls a handler with a table's changes, as Lambda would.
-int run_trigger(const TriggerOptions&);
+int run_trigger(const TriggerOptions& options);
 
 }  // namespace freshet::client

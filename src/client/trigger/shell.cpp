@@ -1,0 +1,113 @@
+#include "client/trigger/shell.hpp"
+
+#include <chrono>
+#include <csignal>
+#include <cstddef>
+#include <cstdlib>
+#include <system_error>
+#include <utility>
+
+#include <boost/asio/connect_pipe.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/readable_pipe.hpp>
+#include <boost/asio/writable_pipe.hpp>
+#include <boost/process/v2/process.hpp>
+#include <boost/process/v2/stdio.hpp>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "client/descriptor.hpp"
+
+namespace freshet::client {
+namespace {
+
+namespace asio = boost::asio;
+namespace process = boost::process::v2;
+using boost::system::error_code;
+
+// Boost.Process calls these in the child, between fork() and exec().
+struct Isolated {
+  static error_code on_exec_setup(const auto&...) {
+    // With a group of its own, a time-out kills all of the command, and Ctrl-C lets it finish.
+    setpgid(0, 0);
+    for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
+    // Boost 1.81 leaves the lower descriptors open, among them other shards' pipes and sockets.
+    close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
+    return {};
+  }
+
+  // Boost 1.81 would call exit(), which runs the parent's destructors.
+  static void on_exec_error(const auto&...) { std::_Exit(EXIT_FAILURE); }
+};
+
+// A running command. Destroying it kills its group, unless the shell has already exited.
+class Shell {
+ public:
+  using OnOutput = std::function<void(std::string_view piece)>;
+
+  Shell(const std::string& command, std::string_view input, OnOutput on_output)
+      : on_output_(std::move(on_output)), process_(launch(command, input)) {}
+  Shell(const Shell&) = delete;
+  Shell& operator=(const Shell&) = delete;
+  ~Shell() {
+    if (!status_) kill(-process_.id(), SIGKILL);
+  }
+
+  std::optional<int> run_until(std::chrono::steady_clock::time_point deadline) {
+    read_output();
+    process_.async_wait([this](error_code error, int) {
+      if (error) throw boost::system::system_error(error);
+      status_ = process_.native_exit_code();
+    });
+    // After the shell exits, only the output that is already in the pipe is read. A process that
+    // it left in the background may keep the pipe open for ever.
+    while (std::chrono::steady_clock::now() < deadline) {
+      if (!status_) {
+        io_.run_one_until(deadline);
+      } else if (io_.poll_one() == 0) {
+        return status_;
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  process::process launch(const std::string& command, std::string_view input) {
+    // Unlike a pipe, a file in memory cannot block on a command that reads none of it.
+    const Descriptor file(memfd_create("event", MFD_CLOEXEC), "hold the event");
+    file.write(input);
+    lseek(file.number(), 0, SEEK_SET);
+    asio::writable_pipe write_end(io_);
+    asio::connect_pipe(output_, write_end);
+    return process::process(
+        io_, "/bin/sh", {"-c", command},
+        process::process_stdio{.in = file.number(), .out = write_end.native_handle()}, Isolated());
+  }
+
+  void read_output() {
+    output_.async_read_some(asio::buffer(piece_), [this](error_code closed, std::size_t size) {
+      if (closed) return;
+      on_output_({piece_.data(), size});
+      read_output();
+    });
+  }
+
+  OnOutput on_output_;
+  std::string piece_ = std::string(std::size_t{64} << 10, '\0');
+  asio::io_context io_;
+  asio::readable_pipe output_{io_};
+  process::process process_;
+  std::optional<int> status_;
+};
+
+}  // namespace
+
+std::optional<int> run_shell(const std::string& command, std::string_view input, Duration timeout,
+                             const std::function<void(std::string_view piece)>& on_output) try {
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
+  return Shell(command, input, on_output).run_until(deadline);
+} catch (const boost::system::system_error& error) {
+  throw std::system_error(error.code().value(), std::generic_category(), "cannot run /bin/sh");
+}
+
+}  // namespace freshet::client
