@@ -4,7 +4,8 @@
 
 namespace freshet::storage {
 
-// The database failed or cannot be reached, and nothing was stored. Messages hold no password.
+// The database failed or cannot be reached. Unless this is an OutcomeUnknown, nothing was stored.
+// The message never holds a password.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

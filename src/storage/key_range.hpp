@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string_view>
+#include <utility>
 
 #include "base/codec.hpp"
 
@@ -13,10 +14,10 @@ inline constexpr std::size_t max_key_bytes = 2600;
 // The least key above `key`.
 inline Bytes key_after(Bytes key) { return std::move(key) + '\0'; }
 
-// The least key above all that begin with `prefix`.
+// The least key above every key that begins with `prefix`.
 Bytes prefix_end(Bytes prefix);
 
-// The keys from `from` up to, but without, `to`.
+// The keys that are at least `from` and less than `to`, compared as unsigned bytes.
 struct KeyRange {
   Bytes from;
   Bytes to;

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "storage/errors.hpp"
 
 namespace freshet::storage {
 namespace {
 
+// NAME.sql serves every dialect, and NAME.DIALECT.sql serves one.
 std::vector<Migration> in_dialect(std::span<const EmbeddedFile> files, std::string_view dialect) {
   std::vector<Migration> migrations;
   for (const auto& [file_name, sql] : files) {

@@ -18,20 +18,32 @@ struct Migration {
   std::string_view sql;
 };
 
-// The migrations for a dialect ("sqlite" or "postgres") that a database lacks, in order. Throws
-// storage::Error if it has one that this program does not, since a newer version wrote it.
-std::vector<Migration> pending_migrations(std::span<const EmbeddedFile>, std::string_view dialect,
+// The migrations among `files` that `applied` does not name, in order. `dialect` is "sqlite" or
+// "postgres". Throws storage::Error if `applied` names one that `files` lacks, since a newer
+// version of Freshet must have written that database.
+std::vector<Migration> pending_migrations(std::span<const EmbeddedFile> files,
+                                          std::string_view dialect,
                                           std::span<const std::string> applied);
 
-// What the runner needs of a database, within one transaction that keeps other runners out.
+// What migrate() needs of a connection. Each call blocks, and throws storage::Error if it fails.
 class MigrationTarget {
  public:
   virtual ~MigrationTarget() = default;
+
+  // Runs the statements of `script` in order, and stops at the first that fails.
   virtual void execute(const std::string& script) = 0;
+
+  // Runs one statement, and returns the first column of each row as text. NULL becomes "".
   virtual std::vector<std::string> first_column(const std::string& query) = 0;
+
+  // Returns `text` as an SQL string literal, with its quotation marks.
   virtual std::string quote(std::string_view text) = 0;
 };
 
-void migrate(MigrationTarget&, std::string_view dialect, std::span<const EmbeddedFile>);
+// Applies the pending migrations, and lists them in `schema_migrations`. The caller must have begun
+// a transaction that keeps other servers from migrating, and must commit it afterwards.
+// Throws storage::Error, which names the migration that failed.
+void migrate(MigrationTarget& database, std::string_view dialect,
+             std::span<const EmbeddedFile> files);
 
 }  // namespace freshet::storage

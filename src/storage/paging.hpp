@@ -1,10 +1,12 @@
 #pragma once
 
+#include <utility>
+
 #include "storage/store.hpp"
 
 namespace freshet::storage {
 
-// Narrows a scan to the rows beyond the page that it gave. False if there are none.
+// Moves `scan` past `page`, which it has just returned. Returns false if that was the last page.
 inline bool advance(Scan& scan, const Snapshot& page) {
   if (!page.cut_short) return false;
   if (scan.backward) {
@@ -15,8 +17,9 @@ inline bool advance(Scan& scan, const Snapshot& page) {
   return true;
 }
 
-// Calls `visit(row)` for each row in the range until it returns false, reading a page at a time
-// from a Store or a transaction.
+// Calls `visit(row)` for each row in the scan's range, until it returns false. `source` is a Store
+// or a transaction. Each page is a separate read, so unless the rows are locked, a later page may
+// show later commits.
 template <class Source, class Visit>
 void scan_while(Source& source, Scan scan, const Visit& visit) {
   for (bool more = true; more;) {
@@ -28,6 +31,7 @@ void scan_while(Source& source, Scan scan, const Visit& visit) {
   }
 }
 
+// Like scan_while, for a `visit` that returns nothing and never stops early.
 template <class Source, class Visit>
 void scan_all(Source& source, Scan scan, const Visit& visit) {
   scan_while(source, std::move(scan), [&](const Row& row) {

@@ -1,16 +1,19 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
+#include <utility>
 #include <vector>
+
+#include "base/mutex.hpp"
 
 namespace freshet::storage {
 
-// Idle connections. There are never more than the threads that have needed one at once.
+// Keeps idle connections for reuse. It never waits for one, so it grows to the number of threads
+// that have needed one at once. Safe to share between threads, and must outlive its loans.
 template <class Connection>
 class Pool {
  public:
-  // Returns its connection to the pool when destroyed.
+  // One thread's use of a connection, which goes back to the pool when the loan is destroyed.
   class Loan {
    public:
     Loan(Pool& pool, std::unique_ptr<Connection> connection)
@@ -20,13 +23,15 @@ class Pool {
 
     Connection& operator*() const { return *connection_; }
     Connection* operator->() const { return connection_.get(); }
+    // False once the loan has ended.
     explicit operator bool() const { return connection_ != nullptr; }
 
+    // Ends the loan early.
     void give_back() {
-      if (!connection_) return;
-      const std::lock_guard lock(pool_->mutex_);
-      pool_->idle_.push_back(std::move(connection_));
+      if (connection_) pool_->add_idle(std::move(connection_));
     }
+
+    // Ends the loan, and closes a connection that is unfit for reuse.
     void discard() { connection_.reset(); }
 
    private:
@@ -34,33 +39,42 @@ class Pool {
     std::unique_ptr<Connection> connection_;
   };
 
-  // The connection used last, whose caches are the warmest, or else a new one from `open()`.
+  // Lends the connection that was used last, whose caches are the warmest. If none is idle, it
+  // calls `open()` for a new one, without holding up other borrowers.
   template <class Open>
   Loan borrow(const Open& open) {
-    std::unique_lock lock(mutex_);
-    if (idle_.empty()) {
-      lock.unlock();
-      return {*this, open()};
-    }
-    Loan loan(*this, std::move(idle_.back()));
-    idle_.pop_back();
-    return loan;
+    std::unique_ptr<Connection> idle = take_idle();
+    return {*this, idle ? std::move(idle) : open()};
   }
 
+  // Calls `visit(connection)` for each idle connection. Borrowers wait until it has finished.
   template <class Visit>
   void for_each_idle(const Visit& visit) {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     for (const auto& connection : idle_) visit(*connection);
   }
 
   void close_idle() {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     idle_.clear();
   }
 
  private:
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<Connection>> idle_;
+  void add_idle(std::unique_ptr<Connection> connection) {
+    const Lock lock(mutex_);
+    idle_.push_back(std::move(connection));
+  }
+
+  std::unique_ptr<Connection> take_idle() {
+    const Lock lock(mutex_);
+    if (idle_.empty()) return nullptr;
+    std::unique_ptr<Connection> connection = std::move(idle_.back());
+    idle_.pop_back();
+    return connection;
+  }
+
+  Mutex mutex_;
+  std::vector<std::unique_ptr<Connection>> idle_ GUARDED_BY(mutex_);
 };
 
 }  // namespace freshet::storage

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
 namespace freshet::storage {
 
 // A space is one SQL table of (scope, key, value) rows, ordered by key within each scope.
-// Heads store these numbers, so a new space goes at the end.
+// These numbers are stored in the rows of `heads`, so a new space goes at the end.
 enum class Space : std::uint8_t {
   Counters,
   Names,
@@ -23,13 +24,15 @@ enum class Space : std::uint8_t {
   Records,
 };
 
+// The SQL table that holds a space.
 struct SqlTable {
   std::string_view name;
   std::string_view scope_column;
-  // Rows are never replaced, so a backend may insert them without looking.
+  // Its rows are never replaced, so they are stored by a plain INSERT, and a duplicate is an error.
   bool write_once = false;
 };
 
+// Indexed by index_of(space).
 inline constexpr auto sql_tables = std::to_array<SqlTable>({
     {"counters", "scope"},
     {"names", "scope"},

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <compare>
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/time.hpp"
@@ -12,23 +14,28 @@
 #include "storage/key_range.hpp"
 #include "storage/space.hpp"
 
+// What the engine needs of a database: ordered rows of bytes, locks, and atomic batches.
 namespace freshet::storage {
 
+// A row's address.
 struct RowKey {
   Space space;
-  // Text without NUL: a table id in the data spaces.
+  // Text without NUL. For the rows of a DynamoDB table, it is that table's id.
   std::string scope;
+  // At most max_key_bytes long.
   Bytes key;
 
   auto operator<=>(const RowKey&) const = default;
 };
 
+// A row that a scan found.
 struct Row {
   Bytes key;
   Bytes value;
 };
 
-// Stops after `max_rows`, or after the row that brings the values to `max_bytes`.
+// Asks for the rows of one scope whose keys are in `range`, in key order or its reverse. It stops
+// after `max_rows`, or after the row that brings the total size of the values to `max_bytes`.
 struct Scan {
   Space space;
   std::string scope;
@@ -38,14 +45,17 @@ struct Scan {
   bool backward = false;
 };
 
+// Rows to fetch together. Either part may be empty.
 struct Read {
   std::vector<RowKey> keys;
   std::optional<Scan> scan;
 };
 
+// The answer to a Read, all of it as of one moment.
 struct Snapshot {
-  // One for each key, in order.
+  // One for each of the keys, in their order. Nullopt means that there is no such row.
   std::vector<std::optional<Bytes>> values;
+  // What the scan found, in the scan's order.
   std::vector<Row> rows;
   // The scan stopped at a limit, so its range may hold more.
   bool cut_short = false;
@@ -59,33 +69,46 @@ struct Mutation {
   std::optional<Bytes> value;
 };
 
-// Names each row at most once.
+// Changes to store together. It must name each row at most once.
 using Batch = std::vector<Mutation>;
 
+// How durable a commit is by the time it returns.
 enum class Sync {
-  // A commit survives a power cut, and nobody sees it until it would.
+  // It survives a power cut. No read sees it before that is so.
   Full,
-  // A commit survives the death of this process.
+  // It survives the death of this process, but a power cut may lose it.
   Normal,
 };
 
-// For one thread. Rolls back if destroyed before commit().
+// Holds the locks that Store::begin took. Destroying it before commit() releases them, and stores
+// nothing. It is for one thread, and must not outlive its store.
+//
+// Calls block, and throw storage::Error. After a commit or an error, it may only be destroyed.
 class Transaction {
  public:
   virtual ~Transaction() = default;
-  // Sees every commit made before the locks were taken.
-  virtual Snapshot read(const Read&) = 0;
-  // Stores the whole batch or none, and releases the locks. After OutcomeUnknown, never replay it.
-  // It is synced fully if either the store or this call asks for that.
-  virtual void commit(const Batch&, Sync) = 0;
+
+  // Fetches `read` as of one moment, which follows every commit made before the locks were taken.
+  // Rows that the locks do not protect may change between two reads.
+  virtual Snapshot read(const Read& read) = 0;
+
+  // Stores all of `batch` or none of it, and releases the locks. The commit is fully synced if
+  // `sync` says so, or if the store was opened that way.
+  //
+  // Throws OutcomeUnknown if the batch may have been stored, and it must then never be replayed.
+  // After any other storage::Error, nothing was stored.
+  virtual void commit(const Batch& batch, Sync sync) = 0;
 };
 
+// A new transaction, and the answer to its first read.
 struct Begun {
   std::unique_ptr<Transaction> transaction;
   Snapshot snapshot;
 };
 
+// How backends differ, as far as their callers need to know.
 struct Traits {
+  // "sqlite" or "postgres".
   std::string_view name;
   // How many transactions on different tables can usefully run at once.
   std::size_t writers = 1;
@@ -93,18 +116,29 @@ struct Traits {
   bool local = false;
 };
 
-// Safe to share between threads. Calls block, and throw storage::Error. A thread that holds a
-// transaction must read through it, and may not begin another.
+// A database. Safe to share between threads. Calls block, and throw storage::Error; a later call
+// may succeed, since a store replaces the connections that it loses.
+//
+// A thread that holds a transaction must read through it, and must not begin another. On SQLite it
+// could otherwise wait for itself.
 class Store {
  public:
   virtual ~Store() = default;
+
+  // Never blocks, and always gives the same answer.
   virtual Traits traits() const = 0;
-  // Waits for the locks of the `heads` rows with these scopes, and holds them to the end. It takes
-  // them in one fixed order, so transactions cannot deadlock. A missing row locks nothing.
-  // The transaction's first read follows at once, which saves a round trip.
-  virtual Begun begin(std::span<const std::string> locks, const Read&) = 0;
-  // Everything asked for, as of one moment. Takes no lock.
-  virtual Snapshot read(const Read&) = 0;
+
+  // Waits to lock the rows of `heads` whose scopes are in `locks`, then fetches `read`. Doing both
+  // in one call saves a round trip.
+  //
+  // The locks exclude every server that shares the database. They are taken in one fixed order, so
+  // transactions cannot deadlock. A scope that has no row locks nothing, and a backend may lock
+  // more than was asked.
+  virtual Begun begin(std::span<const std::string> locks, const Read& read) = 0;
+
+  // Fetches `read` as of one moment, which follows every commit that has returned. It takes none of
+  // the locks above, and never sees part of a batch.
+  virtual Snapshot read(const Read& read) = 0;
 };
 
 }  // namespace freshet::storage
