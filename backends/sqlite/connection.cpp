@@ -18,7 +18,7 @@ void check(int result, sqlite3* database) {
 // SQLite binds a null pointer as NULL, whatever the length.
 const char* data_of(std::string_view bytes) { return bytes.empty() ? "" : bytes.data(); }
 
-// This must precede any other call to SQLite.
+// SQLite takes these settings only before its first use, so they are made before main() runs.
 [[maybe_unused]] const bool configured = [] {
   // Counting allocations takes a process-wide mutex for each one.
   sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
@@ -71,7 +71,8 @@ Connection::Connection(const std::string& path, const char* vfs) {
   handle_.reset(opened);
   check(result, opened);
   sqlite3_busy_timeout(opened, busy_timeout_ms);
-  // SQLite's default. Without it, a commit's padding would be written after its sync.
+  // This is SQLite's default, but a build can change it. Without it, SQLite pads a commit in the
+  // log after syncing it, and the gathering VFS would hold that padding back.
   int powersafe = 1;
   sqlite3_file_control(opened, "main", SQLITE_FCNTL_POWERSAFE_OVERWRITE, &powersafe);
 }

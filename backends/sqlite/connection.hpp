@@ -1,9 +1,9 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "storage/migrations.hpp"
 
@@ -12,13 +12,15 @@ struct sqlite3_stmt;
 
 namespace freshet::sqlite {
 
+// An argument to bind as a BLOB. A plain string is bound as TEXT.
 struct Blob {
   std::string_view bytes;
 };
 
+// A prepared statement. It must not outlive its connection, and can have one Run at a time.
 class Statement {
  public:
-  // One execution. Its arguments must outlive it, and a column lasts until the next row.
+  // One execution. Its arguments are not copied, so they must outlive it.
   class Run {
    public:
     template <class... Arguments>
@@ -29,7 +31,9 @@ class Statement {
     Run(const Run&) = delete;
     ~Run();
 
+    // Moves to the next row of the result. Returns false if there is none.
     bool next_row();
+    // Counts from 0. The bytes last until the next call to next_row().
     std::string_view column(int index) const;
 
    private:
@@ -40,14 +44,17 @@ class Statement {
   };
 
   Statement() = default;
-  Statement(sqlite3*, std::string_view sql);
+  Statement(sqlite3* database, std::string_view sql);
+  // False for a default-constructed statement.
   explicit operator bool() const { return handle_ != nullptr; }
 
+  // Binds `arguments` to the placeholders, in order. Nothing runs until next_row() is called.
   template <class... Arguments>
   Run query(const Arguments&... arguments) {
     return Run(handle_.get(), arguments...);
   }
 
+  // Runs a statement that returns no rows.
   template <class... Arguments>
   void execute(const Arguments&... arguments) {
     query(arguments...).next_row();
@@ -55,12 +62,12 @@ class Statement {
 
  private:
   struct Finalize {
-    void operator()(sqlite3_stmt*) const;
+    void operator()(sqlite3_stmt* statement) const;
   };
   std::unique_ptr<sqlite3_stmt, Finalize> handle_;
 };
 
-// For one thread at a time. Throws storage::Error.
+// A connection to SQLite, for one thread at a time. Every failure throws storage::Error.
 class Connection final : public storage::MigrationTarget {
  public:
   // The file must exist. A null `vfs` is the default one.
@@ -72,13 +79,14 @@ class Connection final : public storage::MigrationTarget {
   std::string quote(std::string_view text) override;
   bool in_transaction() const;
   // Makes the commits so far survive a power cut, whatever PRAGMA synchronous says.
+  // Throws OutcomeUnknown if it cannot.
   void sync_log();
 
  private:
   sqlite3* handle() const { return handle_.get(); }
 
   struct Close {
-    void operator()(sqlite3*) const;
+    void operator()(sqlite3* database) const;
   };
   std::unique_ptr<sqlite3, Close> handle_;
 };

@@ -2,7 +2,8 @@
 
 #include <condition_variable>
 #include <cstdint>
-#include <mutex>
+
+#include "base/mutex.hpp"
 
 namespace freshet::sqlite {
 
@@ -11,13 +12,13 @@ namespace freshet::sqlite {
 class FairMutex {
  public:
   void lock() {
-    std::unique_lock guard(mutex_);
+    Lock lock(mutex_);
     const std::uint64_t ticket = next_ticket_++;
-    turn_.wait(guard, [&] { return serving_ == ticket; });
+    while (serving_ != ticket) lock.wait(unlocked_);
   }
 
   bool try_lock() {
-    const std::lock_guard guard(mutex_);
+    const Lock lock(mutex_);
     const bool is_free = serving_ == next_ticket_;
     if (is_free) ++next_ticket_;
     return is_free;
@@ -25,17 +26,17 @@ class FairMutex {
 
   void unlock() {
     {
-      const std::lock_guard guard(mutex_);
+      const Lock lock(mutex_);
       ++serving_;
     }
-    turn_.notify_all();
+    unlocked_.notify_all();
   }
 
  private:
-  std::mutex mutex_;
-  std::condition_variable turn_;
-  std::uint64_t next_ticket_ = 0;
-  std::uint64_t serving_ = 0;
+  Mutex mutex_;
+  std::condition_variable unlocked_;
+  std::uint64_t next_ticket_ GUARDED_BY(mutex_) = 0;
+  std::uint64_t serving_ GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace freshet::sqlite

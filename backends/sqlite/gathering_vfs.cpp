@@ -10,7 +10,8 @@
 namespace freshet::sqlite {
 namespace {
 
-// SQLite allocates the default VFS's own file directly after this.
+// An open write-ahead log, with the `size` bytes at `offset` that have yet to be written to it.
+// The default VFS's own file object follows this one, in the same allocation.
 struct GatheringLog : sqlite3_file {
   sqlite3_file* real() { return reinterpret_cast<sqlite3_file*>(this + 1); }
 
@@ -19,14 +20,14 @@ struct GatheringLog : sqlite3_file {
     return real()->pMethods->xWrite(real(), buffer->data(), std::exchange(size, 0), offset);
   }
 
-  // The default VFS takes less than 128 KB at a time, and the largest page has 64 KB.
+  // The default VFS can write less than 128 KB in one call. SQLite's largest page, of 64 KB, fits.
   using Buffer = std::array<char, std::size_t{124} << 10>;
   Buffer* buffer = nullptr;
   sqlite3_int64 offset = 0;
   int size = 0;
 };
 
-// Any call but a write sees the file as if nothing had been held back.
+// Writes what was held back, then passes the call on, so that it finds the file up to date.
 template <auto Method, class... Arguments>
 int after_flush(sqlite3_file* file, Arguments... arguments) {
   auto& log = *static_cast<GatheringLog*>(file);
@@ -34,7 +35,7 @@ int after_flush(sqlite3_file* file, Arguments... arguments) {
   return flushed == SQLITE_OK ? (log.real()->pMethods->*Method)(log.real(), arguments...) : flushed;
 }
 
-// For questions about the device, whose answers are not result codes.
+// Passes on a question about the device. It cannot report an error, so it does not flush.
 template <auto Method>
 int ask_real(sqlite3_file* file) {
   sqlite3_file* real = static_cast<GatheringLog*>(file)->real();
@@ -52,7 +53,7 @@ int gather(sqlite3_file* file, const void* bytes, int size, sqlite3_int64 offset
   return SQLITE_OK;
 }
 
-// What is still held back was never synced, so it belongs to no commit.
+// Drops what is still held back. It was never synced, so it belongs to no commit.
 int close_log(sqlite3_file* file) {
   auto& log = *static_cast<GatheringLog*>(file);
   delete log.buffer;

@@ -6,7 +6,7 @@ namespace freshet::sqlite {
 // one, except that it gathers those writes until the log is synced. So it suits only a connection
 // with synchronous = FULL, which syncs before it lets readers see a commit.
 //
-// Registers it, if need be, and returns its name.
+// Registers the VFS, if need be, and returns its name.
 const char* gathering_vfs();
 
 }  // namespace freshet::sqlite

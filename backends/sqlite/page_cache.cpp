@@ -11,15 +11,16 @@ namespace {
 using CacheMethods = sqlite3_pcache_methods2;
 CacheMethods usual_cache;
 
+// One of SQLite's own caches, with an upper bound on the page numbers in it.
 struct WrappedCache {
   static WrappedCache& of(sqlite3_pcache* handle) {
     return *reinterpret_cast<WrappedCache*>(handle);
   }
 
   sqlite3_pcache* real;
-  // No cached page has a higher number, but for the parked one.
+  // No cached page has a higher number than this, except the parked page.
   unsigned highest = 0;
-  // Zero if there is none.
+  // The temporary number of the page that SQLite is moving, or zero if it is moving none.
   unsigned parked = 0;
 };
 

@@ -4,9 +4,10 @@ namespace freshet::sqlite {
 
 // Wraps SQLite's page cache, for the whole process, before any database is opened.
 //
-// To reorder a split's pages, SQLite parks one under a very high number. Its cache remembers that
-// number, so the commit then searches every cached page for any past the end of the database. In
-// memory that is all of the data. The wrapper knows when there can be none, and skips the search.
+// When a B-tree page splits, SQLite reorders pages by parking one under a very high page number.
+// Its cache remembers that number, so the next commit searches every cached page for any beyond the
+// end of the database. For a database in memory, that is all of the data. The wrapper knows when
+// there can be no such page, and skips the search.
 void wrap_page_cache();
 
 }  // namespace freshet::sqlite

@@ -18,6 +18,7 @@ storage::Snapshot Readers::read(const storage::Read& request) {
     }
 
     storage::Snapshot snapshot = session.read(request);
+    // A transaction that overlapped a commit may have missed it, so it cannot serve the next read.
     if (epoch % 2 != 0 || epoch != epoch_) session.end();
     if (const std::uint64_t held = held_epoch_; held != 0) held_epoch_.wait(held);
     return snapshot;

@@ -11,12 +11,12 @@ namespace freshet::sqlite {
 using storage::Mutation;
 using storage::RowKey;
 
-// Within a budget of bytes, from which the rows that were used longest ago fall out.
+// A map with a budget of bytes. When it is full, it evicts the rows that were used longest ago.
 class RowCache::Rows {
  public:
   explicit Rows(std::size_t max_bytes) : max_bytes_(max_bytes) {}
 
-  // Null if the row is not here.
+  // Marks the row as just used. Returns null if it is not cached.
   const std::optional<Bytes>* find(const RowKey& row) {
     const auto found = by_key().find(row);
     if (found == by_key().end()) return nullptr;
@@ -32,7 +32,7 @@ class RowCache::Rows {
     for (; bytes_ > max_bytes_; by_age_.pop_front()) bytes_ -= cost_of(by_age_.front());
   }
 
-  // Returns whether it was here.
+  // Returns whether the row was cached.
   bool remove(const RowKey& row) {
     const auto found = by_key().find(row);
     if (found == by_key().end()) return false;
@@ -83,20 +83,23 @@ storage::Snapshot RowCache::read(const storage::Read& read,
 
   std::vector<std::optional<Bytes>> values;
   values.reserve(read.keys.size());
-  std::unique_lock lock(mutex_);
-  const std::uint64_t epoch = epoch_;
-  for (const RowKey& row : read.keys) {
-    const std::optional<Bytes>* cached = rows_->find(row);
-    if (cached == nullptr) break;
-    values.push_back(*cached);
+  std::uint64_t epoch = 0;
+  {
+    const Lock lock(mutex_);
+    epoch = epoch_;
+    for (const RowKey& row : read.keys) {
+      const std::optional<Bytes>* cached = rows_->find(row);
+      if (cached == nullptr) break;
+      values.push_back(*cached);
+    }
   }
-  lock.unlock();
-  if (values.size() == read.keys.size())
+  if (values.size() == read.keys.size()) {
     return {.values = std::move(values), .clock = wall_clock_now()};
+  }
 
   storage::Snapshot snapshot = source();
-  lock.lock();
-  // The source may have seen either side of a commit that was under way, or has begun since.
+  const Lock lock(mutex_);
+  // If a commit overlapped the fetch, these values may be stale already, so they are not kept.
   if (epoch % 2 == 0 && epoch == epoch_) {
     for (std::size_t i = 0; i < read.keys.size(); ++i) rows_->add(read.keys[i], snapshot.values[i]);
   }
@@ -104,30 +107,38 @@ storage::Snapshot RowCache::read(const storage::Read& read,
 }
 
 void RowCache::commit(const storage::Batch& batch, const std::function<void()>& store) {
-  // A scan can see the new rows before `store` returns, and no later read may then give old ones.
-  std::vector<const Mutation*> withdrawn;
+  // The old rows must go first. A scan can see the new ones before `store` returns, and no read
+  // that follows it may then give the old.
+  const Mutations withdrawn = begin_commit(batch);
+  try {
+    store();
+  } catch (...) {
+    end_commit({});
+    throw;
+  }
+  end_commit(withdrawn);
+}
+
+RowCache::Mutations RowCache::begin_commit(const storage::Batch& batch) {
+  Mutations withdrawn;
   withdrawn.reserve(batch.size());
-  std::unique_lock lock(mutex_);
+  const Lock lock(mutex_);
   ++epoch_;
   for (const Mutation& mutation : batch) {
     if (rows_->remove(mutation.row)) withdrawn.push_back(&mutation);
   }
-  lock.unlock();
+  return withdrawn;
+}
 
-  try {
-    store();
-  } catch (...) {
-    lock.lock();
-    ++epoch_;
-    throw;
-  }
-  lock.lock();
+void RowCache::end_commit(const Mutations& to_cache) {
+  const Lock lock(mutex_);
   ++epoch_;
-  for (const Mutation* mutation : withdrawn) rows_->add(mutation->row, mutation->value);
+  for (const Mutation* mutation : to_cache) rows_->add(mutation->row, mutation->value);
 }
 
 void RowCache::clear() {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
+  // This counts as a whole commit, so that a read in progress keeps nothing.
   epoch_ += 2;
   rows_->clear();
 }

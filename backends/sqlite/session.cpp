@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace freshet::sqlite {
 
@@ -17,8 +17,9 @@ std::string Session::sql_for(Verb verb, const storage::SqlTable& table) {
     return fmt::format("INSERT INTO {} ({}, key, value) VALUES (?, ?, ?) {}", name, scope,
                        write_once ? "" : "ON CONFLICT DO UPDATE SET value = excluded.value");
   }
-  if (verb == Verb::Erase)
+  if (verb == Verb::Erase) {
     return fmt::format("DELETE FROM {} WHERE {} = ? AND key = ?", name, scope);
+  }
   return fmt::format(
       "SELECT key, value FROM {} WHERE {} = ? AND key >= ? AND key < ? ORDER BY key {}", name,
       scope, verb == Verb::ScanBackward ? "DESC" : "ASC");

@@ -1,6 +1,10 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
 
 #include "sqlite/connection.hpp"
 #include "storage/store.hpp"
@@ -8,17 +12,23 @@
 namespace freshet::sqlite {
 
 // A connection with the store's statements, each prepared when it is first needed.
+// For one thread at a time. Failures throw storage::Error.
 class Session {
  public:
   explicit Session(const std::string& path, const char* vfs = nullptr) : connection_(path, vfs) {}
 
   Connection& connection() { return connection_; }
 
+  // Begins a transaction whose reads all see the database as its first read does.
   void begin_reading();
+  // Begins a transaction with SQLite's write lock. It waits a few seconds if another program has
+  // it.
   void begin_writing();
-  storage::Snapshot read(const storage::Read&);
-  void commit(const storage::Batch&);
-  // Since this was last asked.
+  // Outside a transaction, each row may be read as of a different moment.
+  storage::Snapshot read(const storage::Read& read);
+  // Applies `batch` and commits the open transaction. If this throws, call end().
+  void commit(const storage::Batch& batch);
+  // Whether another connection has committed since the last call. The first call returns true.
   bool others_have_committed();
   // Rolls back, if a transaction is open.
   void end() noexcept;
@@ -27,11 +37,11 @@ class Session {
   enum class Verb { Get, Put, Erase, ScanForward, ScanBackward };
   static constexpr std::size_t verb_count = 5;
 
-  static std::string sql_for(Verb, const storage::SqlTable&);
-  Statement& statement(Verb, storage::Space);
+  static std::string sql_for(Verb verb, const storage::SqlTable& table);
+  Statement& statement(Verb verb, storage::Space space);
   void run(Statement& cached, std::string_view sql);
-  std::optional<Bytes> get(const storage::RowKey&);
-  void scan(const storage::Scan&, storage::Snapshot& into);
+  std::optional<Bytes> get(const storage::RowKey& row);
+  void scan(const storage::Scan& scan, storage::Snapshot& into);
 
   Connection connection_;
   Statement begin_;

@@ -1,15 +1,23 @@
 #pragma once
 
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
 #include "storage/migrations.hpp"
 #include "storage/store.hpp"
 
 namespace freshet::sqlite {
 
+// The path of a database that has no file, and ends with its store.
 inline constexpr std::string_view in_memory = ":memory:";
 
-// Opens or creates the database, and migrates it. Throws storage::Error, which names the cause.
+// Opens or creates the database at `path`, and applies the migrations that it lacks. `sync` is the
+// least that any commit gets. A file can have only one store at a time, in any process.
+// Throws storage::Error, which names the cause.
 std::unique_ptr<storage::Store> open_store(
-    const std::string& path, storage::Sync,
+    const std::string& path, storage::Sync sync,
     std::span<const EmbeddedFile> migrations = storage::migration_files());
 
 }  // namespace freshet::sqlite

@@ -6,7 +6,7 @@
 
 #include "cli/complaint.hpp"
 #include "postgres/store.hpp"
-#include "sqlite/database_file.hpp"
+#include "sqlite/backup.hpp"
 #include "sqlite/store.hpp"
 
 namespace freshet::cli {

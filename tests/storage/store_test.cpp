@@ -284,6 +284,21 @@ TEST_CASE("SQLite's batches that split pages leave no trace if they fail, and ar
                                           std::size_t{4} << 20}})) == stored);
 }
 
+TEST_CASE("a read transaction that SQLite's readers keep never hides a commit") {
+  const Database database(fixture::Backend::SqliteFile);
+  store_keys(*database.open(), {"a"}, "old");
+  sqlite::Readers readers(database.location());
+  const auto value = [&] { return readers.read({.keys = {row("a")}}).values.at(0); };
+  REQUIRE(value() == "old");
+  {
+    const sqlite::Readers::CommitNotice notice(readers, /*holds_reads=*/false);
+    SUBCASE("if it began before the commit") {}
+    SUBCASE("if it began during the commit") { CHECK(value() == "old"); }
+    database.sql("UPDATE items SET value = CAST('new' AS BLOB)");
+  }
+  CHECK(value() == "new");
+}
+
 TEST_CASE("no read of a SQLite file ends during a commit that has yet to be synced") {
   const Database database(fixture::Backend::SqliteFile);
   const auto store = database.open();
@@ -307,7 +322,7 @@ TEST_CASE("what another program writes to a SQLite file is not hidden by a cache
   database.sql("UPDATE items SET value = CAST('new' AS BLOB)");
 
   SUBCASE("once a transaction has begun") {
-    // While it lasts, a read cannot ask for itself.
+    // Reads cannot check for other programs' commits while this holds the writer.
     const Begun held = store->begin(catalog, {});
     CHECK(std::async(std::launch::async, [&] { return get(*store, row("a")); }).get() == "new");
   }
