@@ -4,7 +4,6 @@
 
 #include "base/invariant.hpp"
 #include "base/overloaded.hpp"
-#include "expression/document.hpp"
 #include "expression/evaluate.hpp"
 #include "model/value_rules.hpp"
 
@@ -32,7 +31,8 @@ std::optional<std::size_t> length_of(const Value& value) {
       value.variant());
 }
 
-// An operand's value, if it has one. Only size() makes a new value; the rest are borrowed.
+// An operand's value, if it has one. It points into the item or the tree, unless size() computed
+// it.
 class Resolved {
  public:
   Resolved(const Operand& operand, const Item& item) {
@@ -92,7 +92,7 @@ bool contains(const Value& whole, const Value& part) {
 
 bool passes(Condition::Kind kind, std::span<const Operand> operands, const Item& item) {
   const Resolved subject(operands.front(), item);
-  // No relation holds with something that is absent.
+  // A test fails if either of its operands is absent.
   const auto is = [&](bool (*related)(const Value&, const Value&), const Operand& operand) {
     const Resolved other(operand, item);
     return subject.get() && other.get() && related(*subject.get(), *other.get());

@@ -4,7 +4,6 @@
 
 #include "base/invariant.hpp"
 #include "base/overloaded.hpp"
-#include "expression/document.hpp"
 #include "expression/evaluate.hpp"
 #include "model/error.hpp"
 #include "model/stored_item.hpp"
@@ -14,7 +13,7 @@ namespace {
 
 using Action = Update::Action;
 
-// What an action leaves at its path.
+// The value that an action leaves at its path, or nullopt if it removes what was there.
 struct Change {
   const Path* path;
   std::optional<Value> value;
@@ -24,8 +23,8 @@ ApiError wrong_type() {
   return validation_error("An operand in the update expression has an incorrect data type");
 }
 
-// Checked along the way too, because a short expression can copy a large attribute hundreds of
-// times.
+// Intermediate values are checked as well as the result, because a short expression can copy a
+// large attribute hundreds of times.
 void check_fits(std::size_t bytes) {
   if (bytes > StoredItem::max_size_bytes) {
     throw validation_error("Item size to update has exceeded the maximum allowed size");
@@ -39,7 +38,7 @@ auto& require(AnyValue& value) {
   return *content;
 }
 
-Value value_of(const Operand&, const Item&);
+Value value_of(const Operand& operand, const Item& item);
 
 Value result_of(const Operand::Call& call, const Item& item) {
   if (call.function == Operand::Function::IfNotExists) {
@@ -87,7 +86,7 @@ Value added(const Value& present, const Value& more) {
       present.variant());
 }
 
-// A set cannot be empty, so it goes with its last member.
+// A set cannot be empty, so deleting its last member removes the attribute.
 std::optional<Value> reduced(const Value& present, const Value& unwanted) {
   return std::visit(Overloaded{[&]<class Member>(const Set<Member>& set) -> std::optional<Value> {
                                  Set<Member> rest;
@@ -118,7 +117,7 @@ void check_legacy_type(const Action& action, const Value& present) {
   }
 }
 
-// In order of path. No two paths overlap: the parsers see to that.
+// Returns the changes sorted by path. The parsers have already refused paths that overlap.
 std::vector<Change> changes_of(const Update& update, const Item& before) {
   std::vector<Change> changes;
   changes.reserve(update.actions.size());
@@ -139,7 +138,8 @@ std::vector<Change> changes_of(const Update& update, const Item& before) {
   return changes;
 }
 
-// Makes the changes to whole attributes, in one pass: inserting each would shift all the rest.
+// Merges in the changes to top-level attributes in one pass, since each insert would shift the
+// rest.
 Item with_attributes_changed(const Item& before, std::vector<Change>& changes) {
   std::vector<Attribute> merged;
   merged.reserve(before.size() + changes.size());
@@ -189,7 +189,7 @@ Item apply(const Update& update, const Item& before) {
   for (Change& change : changes) {
     if (change.value) put_nested(after, *change.path, std::move(*change.value));
   }
-  // Positions mean those of `before`, so elements go last, and from the back.
+  // List positions refer to `before`. Removing last, and from the back, keeps them valid.
   for (const Change& change : std::views::reverse(changes)) {
     if (!change.value) erase_nested(after, *change.path);
   }

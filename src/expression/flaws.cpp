@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "base/codec.hpp"
+#include "base/enum_names.hpp"
 #include "expression/vocabulary.hpp"
 #include "model/value_rules.hpp"
 
@@ -25,7 +27,7 @@ bool has_size(ValueType type) {
   return !is_number(type) && type != ValueType::Bool && type != ValueType::Null;
 }
 
-// Nullopt if it depends on the item.
+// Returns nullopt if the operand's type depends on the item.
 std::optional<ValueType> type_of(const Operand& operand) {
   if (const auto* value = std::get_if<Value>(&operand.node)) return value->type();
   const auto* call = std::get_if<Operand::Call>(&operand.node);
@@ -42,7 +44,7 @@ std::string printed(const Path& path) {
   return text + "]";
 }
 
-// For a string, number or binary.
+// The value must be a string, a number or a binary.
 std::string printed(const Value& value) {
   const auto* number = value.as<Number>();
   std::string text = number ? number->text() : std::string(*bytes_of(value));
@@ -86,7 +88,8 @@ class Inspector {
         action_names.name_of(action.kind), long_name_of(*type));
   }
 
-  // Once sorted, paths that clash are neighbours. They must lie in one array, in written order.
+  // Once sorted, paths that clash are neighbours. The message names them in the order written,
+  // which their addresses give, so the pointers must all be into one array.
   void inspect(std::vector<const Path*> paths) {
     std::ranges::sort(paths, [](const Path* left, const Path* right) { return *left < *right; });
     for (std::size_t i = 1; i < paths.size(); ++i) {

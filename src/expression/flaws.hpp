@@ -7,12 +7,13 @@
 
 namespace freshet::expression {
 
-// What is wrong with a tree whatever the item, in AWS's words: the number and types of operands,
-// too many operators, or paths that overlap. Only a tree without a flaw may be evaluated.
+// Something that is wrong with a tree whatever the item, in AWS's words: the number or types of
+// operands, too many operators, or paths that overlap.
 using Flaw = std::optional<std::string>;
 
-Flaw flaw_of(const Condition&);
-Flaw flaw_of(const Update&);
-Flaw flaw_of(const Projection&);
+// Each returns the tree's first flaw, or nullopt. Only a tree without a flaw may be evaluated.
+Flaw flaw_of(const Condition& condition);
+Flaw flaw_of(const Update& update);
+Flaw flaw_of(const Projection& projection);
 
 }  // namespace freshet::expression

@@ -1,8 +1,8 @@
 #include "expression/grammar.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "expression/compose.hpp"
+#include "base/ascii.hpp"
 #include "expression/vocabulary.hpp"
 #include "model/value_rules.hpp"
 
@@ -11,7 +11,7 @@ namespace {
 
 using enum Condition::Kind;
 
-// Enough for each of 300 operators to have parentheses of its own.
+// This lets each of the 300 operators that AWS allows have parentheses of its own.
 constexpr std::size_t max_depth = 640;
 
 std::optional<Condition::Kind> comparison_of(const Token& token) {
@@ -160,19 +160,19 @@ Grammar::Call Grammar::call(Use use) {
 
 Condition Grammar::as_condition(Call function) {
   const std::optional<Condition::Kind> kind = predicate_named(function.name);
-  if (!kind) object_to_function(function.name, Use::Condition);
+  if (!kind) defer_function_error(function.name, Use::Condition);
   return {kind.value_or(Exists), std::move(function.arguments)};
 }
 
 Operand Grammar::as_operand(Call function, Use use) {
   const std::optional<Operand::Function> known = function_names.find(function.name);
   if (!known || (known == Operand::Function::Size) != (use == Use::Condition)) {
-    object_to_function(function.name, use);
+    defer_function_error(function.name, use);
   }
   return {Operand::Call{known.value_or(Operand::Function::Size), std::move(function.arguments)}};
 }
 
-void Grammar::object_to_function(std::string_view name, Use use) {
+void Grammar::defer_function_error(std::string_view name, Use use) {
   const std::optional<Operand::Function> function = function_names.find(name);
   std::string_view fault = "The function is not allowed to be used this way in an expression";
   if (!function && !predicate_named(name)) {
@@ -182,7 +182,7 @@ void Grammar::object_to_function(std::string_view name, Use use) {
   } else if (function && function != Operand::Function::Size) {
     fault = "The function is not allowed in a condition expression";
   }
-  object(fmt::format("{}; function: {}", fault, name));
+  defer_error(fmt::format("{}; function: {}", fault, name));
 }
 
 Path Grammar::path() {
@@ -198,7 +198,7 @@ Path Grammar::path() {
     }
   }
   if (const std::size_t levels = path.steps.size() + 1; levels > max_nesting_level) {
-    object(
+    defer_error(
         fmt::format("The document path has too many nesting levels; nesting levels: {}", levels));
   }
   return path;
@@ -210,7 +210,7 @@ Path::Step Grammar::subscript() {
   tokens_.take();
   const auto position = parse_whole<std::int32_t>(digits);
   if (!position) {
-    object(fmt::format("List index is not within the allowable range; index: [{}]", digits));
+    defer_error(fmt::format("List index is not within the allowable range; index: [{}]", digits));
   }
   return static_cast<std::size_t>(position.value_or(0));
 }
@@ -225,13 +225,13 @@ void Grammar::expect(std::string_view spelling) {
   if (!tokens_.accept(spelling)) throw syntax_error();
 }
 
-void Grammar::object(std::string detail) {
-  if (!objection_) objection_ = std::move(detail);
+void Grammar::defer_error(std::string detail) {
+  if (!deferred_error_) deferred_error_ = std::move(detail);
 }
 
 void Grammar::finish() {
   if (!tokens_.at_end()) throw syntax_error();
-  if (objection_) throw invalid(*objection_);
+  if (deferred_error_) throw invalid(*deferred_error_);
 }
 
 }  // namespace freshet::expression

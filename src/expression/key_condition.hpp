@@ -8,7 +8,7 @@
 
 namespace freshet::expression {
 
-// A Query's condition in terms of one key schema.
+// A Query's condition, matched to the attributes of one key schema.
 struct KeyCondition {
   struct Bound {
     Value value;
@@ -17,19 +17,22 @@ struct KeyCondition {
 
   // The values of the schema's first attributes, in order: at least all of the partition key's.
   std::vector<Value> equal;
-  // These constrain the attribute after them. A prefix excludes the bounds.
+  // These constrain the next attribute after those in `equal`. There is never both a prefix and a
+  // bound.
   std::optional<Bound> lower;
   std::optional<Bound> upper;
   std::optional<Value> prefix;
 };
 
-bool can_bound_key(Condition::Kind);
+// Whether a key condition may use this kind of test.
+bool can_bound_key(Condition::Kind kind);
 
-// Throws AWS's ValidationException if no schema could be queried by the condition. The parsers put
-// the attribute first in a comparison with a value, and it must be so here.
-void check_key_condition(const Condition&);
+// Throws AWS's ValidationException if no schema could be queried by the condition. Each test must
+// have its attribute first, which is how the parsers order a comparison.
+void check_key_condition(const Condition& condition);
 
-// Throws AWS's ValidationException if the condition is not one that this schema can be queried by.
-KeyCondition bind_key_condition(const Condition&, const KeySchema&);
+// Matches the condition's tests to the schema's attributes. Throws AWS's ValidationException if
+// this schema cannot be queried by the condition.
+KeyCondition bind_key_condition(const Condition& condition, const KeySchema& schema);
 
 }  // namespace freshet::expression

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/enum_names.hpp"
-#include "expression/compose.hpp"
 #include "expression/key_condition.hpp"
 #include "model/error.hpp"
 #include "model/json_shape.hpp"
@@ -19,11 +18,11 @@ namespace {
 using enum Condition::Kind;
 using Action = Update::Action;
 
-// These parameters have no text whose length would bound the work that they cause.
+// An expression's length bounds the work that it causes. These limits do so for legacy parameters.
 constexpr std::size_t max_entries = 4096;
 constexpr std::size_t max_listed_values = 2 * max_entries;
 
-// In the order of AWS's messages. Not stands for NOT_CONTAINS.
+// AWS's error message lists them in this order. The kind Not stands for NOT_CONTAINS.
 constexpr auto comparison_operators = enum_names<Condition::Kind>({
     {In, "IN"},
     {NotExists, "NULL"},
@@ -51,7 +50,7 @@ constexpr auto actions = enum_names<Action::Kind>(
   violations.report();
 }
 
-// `place()` names the member, and is called only if it is wrong.
+// `place()` builds the member's name for the error, so that a valid request does not pay for it.
 template <class Enum, std::size_t Count, class Place>
 Enum read_choice(JsonView json, const EnumNames<Enum, Count>& names, const Place& place) {
   if (const std::optional<Enum> choice = names.find(expect_string(json))) return *choice;
@@ -157,7 +156,7 @@ Condition lower_comparison(const Entry& entry) {
   return comparison(entry, *kind, listed_values(entry));
 }
 
-// The oldest form: Exists and Value, without an operator.
+// Lowers the oldest form of Expected, which has Exists and Value but no operator.
 Condition lower_existence(const Entry& entry, std::vector<Value> values) {
   const std::optional<JsonView> exists = entry.fields.find("Exists");
   if (exists && !expect_boolean(*exists)) {

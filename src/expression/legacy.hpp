@@ -5,17 +5,19 @@
 #include "base/json.hpp"
 #include "expression/tree.hpp"
 
-// The parameters that came before expressions. Each function takes its parameter's JSON and throws
-// AWS's errors. Refusing a request that mixes them with expressions is left to the caller.
+// Translates ("lowers") the parameters that came before expressions into the same trees. Each
+// function takes its parameter's member of the request, and throws AWS's errors if that is invalid.
+// The caller must refuse a request that mixes these parameters with expressions.
 namespace freshet::expression {
 
-// `conditional_operator` is the request's ConditionalOperator. An empty map gives no condition.
+// These take Expected, and QueryFilter or ScanFilter, with the request's ConditionalOperator. They
+// return nullopt for an empty map.
 std::optional<Condition> lower_expected(JsonView expected,
                                         std::optional<JsonView> conditional_operator);
-// For QueryFilter and ScanFilter.
 std::optional<Condition> lower_filter(JsonView filter,
                                       std::optional<JsonView> conditional_operator);
 
+// These take KeyConditions, AttributeUpdates and AttributesToGet.
 Condition lower_key_conditions(JsonView key_conditions);
 Update lower_attribute_updates(JsonView attribute_updates);
 Projection lower_attributes_to_get(JsonView attributes_to_get);

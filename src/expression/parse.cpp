@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "expression/flaws.hpp"
 #include "expression/grammar.hpp"
@@ -34,7 +34,7 @@ bool is_keyword(const Token& token) {
   return std::ranges::any_of(keywords, [&](std::string_view keyword) { return token.is(keyword); });
 }
 
-// Those of a call or an IN do not count.
+// AWS refuses doubled parentheses, as in ((a = :v)). Those of a call or an IN do not count.
 bool has_redundant_parentheses(const Tokens& tokens) {
   for (std::size_t at = 0; tokens.peek(at).kind != Token::Kind::End; ++at) {
     if (!tokens.peek(at).is("(") || !tokens.peek(at + 1).is("(")) continue;
@@ -64,10 +64,11 @@ class ExpressionParser final : public Grammar {
  public:
   ExpressionParser(std::string_view parameter, std::string_view text, Placeholders& placeholders)
       : Grammar(tokens_of(parameter, text)), parameter_(parameter), placeholders_(placeholders) {
-    if (has_redundant_parentheses(tokens_)) object("The expression has redundant parentheses;");
+    if (has_redundant_parentheses(tokens_))
+      defer_error("The expression has redundant parentheses;");
   }
 
-  // The tree, if it is the whole expression and has no flaw.
+  // Returns the tree, or throws if it is not the whole expression or has a flaw.
   template <class Tree>
   Tree checked(Tree tree) {
     finish();
@@ -80,8 +81,8 @@ class ExpressionParser final : public Grammar {
     do {
       const Action::Kind kind = section();
       if (std::ranges::find(update.actions, kind, &Action::kind) != update.actions.end()) {
-        object(fmt::format("The \"{}\" section can only be used once in an update expression;",
-                           action_names.name_of(kind)));
+        defer_error(fmt::format("The \"{}\" section can only be used once in an update expression;",
+                                action_names.name_of(kind)));
       }
       do {
         update.actions.push_back(action(kind));
@@ -124,7 +125,7 @@ class ExpressionParser final : public Grammar {
     }
     const std::string_view word = tokens_.take().text;
     if (is_reserved(word)) {
-      object(fmt::format("Attribute name is a reserved keyword; reserved keyword: {}", word));
+      defer_error(fmt::format("Attribute name is a reserved keyword; reserved keyword: {}", word));
     }
     return std::string(word);
   }
@@ -132,7 +133,7 @@ class ExpressionParser final : public Grammar {
   std::string substituted_name() {
     const std::string_view placeholder = tokens_.take().text;
     if (const std::string* name = placeholders_.use_name(placeholder)) return *name;
-    object(fmt::format(
+    defer_error(fmt::format(
         "An expression attribute name used in the document path is not defined; attribute name: {}",
         placeholder));
     return {};
@@ -142,7 +143,7 @@ class ExpressionParser final : public Grammar {
     if (tokens_.peek().kind != Token::Kind::Constant) return std::nullopt;
     const std::string_view placeholder = tokens_.take().text;
     if (const Value* value = placeholders_.use_value(placeholder)) return *value;
-    object(fmt::format(
+    defer_error(fmt::format(
         "An expression attribute value used in expression is not defined; attribute value: {}",
         placeholder));
     return Value(Null{});

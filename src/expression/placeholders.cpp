@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "expression/tokens.hpp"
 #include "model/error.hpp"
@@ -14,7 +14,7 @@ namespace freshet::expression {
 namespace {
 
 constexpr std::size_t max_placeholder_bytes = 255;
-// AWS counts each placeholder once. Counting each use also bounds the copies in the trees.
+// AWS counts each placeholder once. Freshet counts each use, since each puts a copy in a tree.
 constexpr std::size_t max_substituted_bytes = std::size_t{2} << 20;
 
 void check_placeholder(std::string_view parameter, char sigil, std::string_view key) {

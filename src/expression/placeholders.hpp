@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,13 +15,14 @@ inline constexpr std::string_view names_parameter = "ExpressionAttributeNames";
 inline constexpr std::string_view values_parameter = "ExpressionAttributeValues";
 
 // ExpressionAttributeNames and ExpressionAttributeValues, which a request's expressions share.
-// Holds views into the request's document.
+// This points into the request's JSON, which must outlive it.
 class Placeholders {
  public:
   // Throws AWS's errors for an empty map, a malformed placeholder and an invalid name or value.
   Placeholders(std::optional<JsonView> names, std::optional<JsonView> values);
 
-  // What "#name" or ":value" stands for, or null. Notes that it was used.
+  // These return what "#name" or ":value" stands for and mark it as used, or return null if it is
+  // not defined. They throw ValidationException once the uses add up to more than 2 MB.
   const std::string* use_name(std::string_view placeholder);
   const Value* use_value(std::string_view placeholder);
 
@@ -36,11 +38,11 @@ class Placeholders {
   using Entries = std::vector<Entry>;
 
   static Entries read_entries(std::string_view parameter, char sigil, JsonView map,
-                              Value (*read)(JsonView));
-  static void check_used(std::string_view parameter, const Entries&);
-  const Value* use(Entries&, std::string_view placeholder);
+                              Value (*read)(JsonView json));
+  static void check_used(std::string_view parameter, const Entries& entries);
+  const Value* use(Entries& entries, std::string_view placeholder);
 
-  // In order of placeholder.
+  // Both are sorted by placeholder.
   Entries names_;
   Entries values_;
   std::size_t substituted_bytes_ = 0;

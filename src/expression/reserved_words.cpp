@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "expression/tokens.hpp"
+#include "base/ascii.hpp"
 
 namespace freshet::expression {
 namespace {

@@ -22,7 +22,7 @@ Tokens::Tokens(std::string_view source, Token (*first_token)(std::string_view)) 
     source.remove_prefix(end_of_run(source, 0, is_space));
     if (source.empty()) break;
     const Token token = first_token(source);
-    if (token.kind != Token::Kind::Blank) tokens_.push_back(token);
+    if (token.kind != Token::Kind::Comment) tokens_.push_back(token);
     source.remove_prefix(token.text.size());
   }
   tokens_.push_back({Token::Kind::End, source});

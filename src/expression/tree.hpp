@@ -1,14 +1,16 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
 #include "model/value.hpp"
 
-// What expressions, the legacy parameters and PartiQL all become. Placeholders are already
-// resolved.
+// The syntax tree that expressions, the legacy parameters and PartiQL are all parsed into. It holds
+// the names and values themselves, never placeholders.
 namespace freshet::expression {
 
 // A top-level attribute, then map keys and list positions within it.
@@ -21,7 +23,7 @@ struct Path {
   auto operator<=>(const Path&) const = default;
 };
 
-// Something that has a value.
+// An attribute of the item, a constant, or a function of other operands.
 struct Operand {
   enum class Function { Size, IfNotExists, ListAppend, Plus, Minus };
   struct Call {
@@ -32,6 +34,7 @@ struct Operand {
   std::variant<Path, Value, Call> node;
 };
 
+// A test of its operands, or a logical operator over its children.
 struct Condition {
   enum class Kind {
     Equal,
@@ -53,8 +56,9 @@ struct Condition {
   };
 
   Kind kind;
+  // The subject of the test comes first. And, Or and Not have no operands.
   std::vector<Operand> operands;
-  // For And, Or and Not.
+  // Only And, Or and Not have children.
   std::vector<Condition> children;
 };
 
@@ -64,20 +68,42 @@ struct Update {
 
     Kind kind;
     Path target;
-    // Absent for Remove.
+    // Every kind but Remove has an operand.
     std::optional<Operand> operand;
   };
 
   std::vector<Action> actions;
-  // From AttributeUpdates, whose rules differ a little.
+  // Whether it came from AttributeUpdates, which words type errors differently, and does not
+  // create an item only to delete from it.
   bool is_legacy = false;
 };
 
 // What a write gives back: the parameter ReturnValues, or PartiQL's RETURNING.
 enum class ReturnValues { None, AllOld, AllNew, UpdatedOld, UpdatedNew };
 
+// The parts of an item that a read returns.
 struct Projection {
   std::vector<Path> paths;
 };
+
+// A condition that tests a top-level attribute against the values.
+Condition test_attribute(Condition::Kind kind, std::string attribute,
+                         std::vector<Value> values = {});
+
+Condition negation_of(Condition condition);
+
+// Joins the parts with `kind`, which is And or Or. Returns a single part as it is, and nullopt if
+// there are none.
+std::optional<Condition> join(Condition::Kind kind, std::vector<Condition> parts);
+
+// Builds a vector by moving its elements in. An initialiser list would copy each subtree.
+template <class Element, class... More>
+std::vector<Element> moved_into_vector(Element first, More... more) {
+  std::vector<Element> elements;
+  elements.reserve(1 + sizeof...(more));
+  elements.push_back(std::move(first));
+  (elements.push_back(std::move(more)), ...);
+  return elements;
+}
 
 }  // namespace freshet::expression

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -10,7 +11,7 @@
 // Short ways to write items, requests and trees in tables of tests.
 namespace freshet::testing {
 
-// From a PartiQL tuple, such as {'a': [1, <<'x'>>]}.
+// Parses a PartiQL tuple, such as {'a': [1, <<'x'>>]}.
 Item item(std::string_view tuple);
 
 // Each parses with the same placeholders: #dotted is "a.b" and #name is "name"; :0 to :3 are those
@@ -20,12 +21,12 @@ expression::Condition key_condition(std::string_view text);
 expression::Update update(std::string_view text);
 expression::Projection projection(std::string_view text);
 
-// In prefix form: AND(=(a, 1), NOT(attribute_exists(b))).
-std::string shown(const expression::Condition&);
-std::string shown(const std::optional<expression::Condition>&);
-std::string shown(const expression::Update&);
-// As a PartiQL literal.
-std::string shown(const Value&);
-std::string shown(const Item&);
+// These print a tree in prefix form, such as AND(=(a, 1), NOT(attribute_exists(b))).
+std::string shown(const expression::Condition& condition);
+std::string shown(const std::optional<expression::Condition>& condition);
+std::string shown(const expression::Update& update);
+// These print a PartiQL literal.
+std::string shown(const Value& value);
+std::string shown(const Item& item);
 
 }  // namespace freshet::testing

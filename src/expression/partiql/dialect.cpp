@@ -3,17 +3,16 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/enum_names.hpp"
-#include "expression/compose.hpp"
 #include "expression/partiql/lexer.hpp"
 #include "model/value_rules.hpp"
 
 namespace freshet::expression::partiql {
 namespace {
 
-// What may follow IS, apart from MISSING.
+// These are the words that may follow IS, apart from MISSING.
 constexpr auto type_keywords = enum_names<ValueType>({
     {ValueType::Null, "NULL"},
     {ValueType::String, "STRING"},

@@ -9,12 +9,14 @@
 
 namespace freshet::expression::partiql {
 
-// PartiQL below the level of clauses: names, literals, parameters and the tests that it adds.
+// What PartiQL adds to the shared grammar: its names, literals and parameters, and tests such as
+// IS MISSING. The parser of whole statements derives from this.
 class Dialect : public Grammar {
  protected:
+  // Throws ValidationException unless there is one parameter for each question mark.
   Dialect(std::string_view statement, std::vector<Value> parameters);
 
-  // A word, or anything in double quotes.
+  // Takes a word that is not a keyword, or any text in double quotes.
   std::string identifier();
 
   std::optional<Value> constant() override;

@@ -1,6 +1,6 @@
 #include "expression/partiql/lexer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace freshet::expression::partiql {
 namespace {
@@ -40,8 +40,8 @@ std::size_t end_of_block_comment(std::string_view text) {
 Token first_token(std::string_view text) {
   using enum Token::Kind;
   const std::string_view pair = text.substr(0, 2);
-  if (pair == "--") return {Blank, text.substr(0, text.find('\n'))};
-  if (pair == "/*") return {Blank, text.substr(0, end_of_block_comment(text))};
+  if (pair == "--") return {Comment, text.substr(0, text.find('\n'))};
+  if (pair == "/*") return {Comment, text.substr(0, end_of_block_comment(text))};
   if (pair == "<<" || pair == ">>" || pair == "!=") return {Symbol, pair};
   if (text[0] == '\'') return {Constant, text.substr(0, end_of_quoted(text))};
   if (text[0] == '"') return {EscapedName, text.substr(0, end_of_quoted(text))};

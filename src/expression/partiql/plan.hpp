@@ -6,35 +6,36 @@
 #include "expression/partiql/statement.hpp"
 #include "model/key_schema.hpp"
 
-// Splits a statement's WHERE by a key schema. Each function throws AWS's ValidationException for a
-// statement that the schema cannot serve.
+// Splits a statement's WHERE into the keys to look up and a condition on the items found. Each
+// function throws AWS's ValidationException for a statement that the key schema cannot serve.
 namespace freshet::expression::partiql {
 
-// One item, and what must hold of it.
+// The key of one item, and the condition that the item must meet.
 struct ItemPlan {
   Item key;
   std::optional<Condition> condition;
 };
 
-// The conditions are complete: UPDATE and EXISTS need the item to exist, while DELETE passes if it
-// does not.
-ItemPlan plan_write(const Update&, const KeySchema&);
-ItemPlan plan_write(const Delete&, const KeySchema&);
-ItemPlan plan_write(const Exists&, const KeySchema&);
+// WHERE must give the whole key. The plan's condition also covers a missing item, which fails an
+// UPDATE or an EXISTS and passes a DELETE.
+ItemPlan plan_write(const Update& update, const KeySchema& schema);
+ItemPlan plan_write(const Delete& deletion, const KeySchema& schema);
+ItemPlan plan_write(const Exists& exists, const KeySchema& schema);
 
-// Nullopt unless WHERE gives the whole key, as it must in a batch or a transaction. An item that
-// fails the condition is not returned.
-std::optional<ItemPlan> plan_get(const Select&, const KeySchema&);
+// Plans a SELECT in a batch or a transaction. Returns nullopt unless WHERE gives the whole key. The
+// caller leaves out an item that fails the plan's condition.
+std::optional<ItemPlan> plan_get(const Select& select, const KeySchema& schema);
 
 struct ReadPlan {
-  // One Query for each, in this order. With none, it is a Scan.
+  // The caller runs one Query for each, in this order, or a Scan if there are none.
   std::vector<Condition> key_conditions;
   // Unlike a Query's own filter, it may read key attributes.
   std::optional<Condition> filter;
+  // This is each Query's ScanIndexForward.
   bool forward = true;
 };
 
-// The schema is the index's, if the statement names one.
-ReadPlan plan_read(const Select&, const KeySchema&);
+// Plans a SELECT of any number of items. If the statement names an index, pass that index's schema.
+ReadPlan plan_read(const Select& select, const KeySchema& schema);
 
 }  // namespace freshet::expression::partiql

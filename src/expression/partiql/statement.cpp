@@ -1,12 +1,11 @@
 #include "expression/partiql/statement.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/enum_names.hpp"
-#include "expression/document.hpp"
+#include "expression/evaluate.hpp"
 #include "expression/flaws.hpp"
 #include "expression/partiql/dialect.hpp"
-#include "expression/partiql/key_terms.hpp"
 #include "expression/partiql/lexer.hpp"
 
 namespace freshet::expression::partiql {
@@ -21,7 +20,7 @@ constexpr auto returning_clauses = enum_names<ReturnValues>({
     {ReturnValues::UpdatedNew, "MODIFIED NEW"},
 });
 
-// The last name in the path, with the positions that follow it.
+// A column is named after the last name in its path, with any list positions that follow it.
 std::string column_name(const Path& path) {
   std::string name = path.attribute;
   for (const Path::Step& step : path.steps) {
@@ -121,8 +120,8 @@ class StatementParser final : Dialect {
     tokens_.take();
     expect("(");
     if (path() != target) {
-      object(fmt::format("The first argument to {} must equal the assignment value",
-                         adds ? "SET_ADD" : "SET_DELETE"));
+      defer_error(fmt::format("The first argument to {} must equal the assignment value",
+                              adds ? "SET_ADD" : "SET_DELETE"));
     }
     expect(",");
     Operand members{required_constant()};
@@ -135,7 +134,7 @@ class StatementParser final : Dialect {
     written_table();
     Delete deletion{required_where(), returning()};
     if (deletion.returning != ReturnValues::None && deletion.returning != ReturnValues::AllOld) {
-      object(
+      defer_error(
           fmt::format("Invalid returning clause: RETURNING {} *. Only RETURNING ALL OLD * is "
                       "allowed in DELETE statements.",
                       returning_clauses.name_of(deletion.returning)));
@@ -180,7 +179,7 @@ class StatementParser final : Dialect {
 
   template <class Tree>
   Tree inspected(Tree tree) {
-    if (Flaw flaw = flaw_of(tree)) object(std::move(*flaw));
+    if (Flaw flaw = flaw_of(tree)) defer_error(std::move(*flaw));
     return tree;
   }
 
@@ -188,6 +187,11 @@ class StatementParser final : Dialect {
 };
 
 }  // namespace
+
+ApiError missing_key_equality() {
+  return validation_error(
+      "Where clause does not contain a mandatory equality on all key attributes");
+}
 
 Statement parse_statement(std::string_view text, std::vector<Value> parameters) {
   return StatementParser(text, std::move(parameters)).statement();

@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "expression/tree.hpp"
+#include "model/error.hpp"
 
+// PartiQL's statements, and their parser.
 namespace freshet::expression::partiql {
 
 struct Ordering {
@@ -17,7 +19,7 @@ struct Ordering {
 
 struct Select {
   std::optional<std::string> index;
-  // Absent for `*`.
+  // SELECT * has no columns.
   std::optional<Projection> columns;
   std::optional<Condition> where;
   std::vector<Ordering> order;
@@ -35,11 +37,11 @@ struct Update {
 
 struct Delete {
   Condition where;
-  // None or AllOld.
+  // This is None or AllOld.
   ReturnValues returning = ReturnValues::None;
 };
 
-// EXISTS(SELECT ...): a transaction's condition check.
+// EXISTS(SELECT ...) is a transaction's condition check.
 struct Exists {
   Condition where;
 };
@@ -49,10 +51,14 @@ struct Statement {
   std::variant<Select, Insert, Update, Delete, Exists> action;
 };
 
-// `parameters` take the places of the question marks, in order. Throws ValidationException.
+// Parses one statement, in which `parameters` take the places of the question marks, in order.
+// Throws ValidationException for whatever is wrong regardless of the table.
 Statement parse_statement(std::string_view text, std::vector<Value> parameters);
 
 // What SELECT returns for an item. Unlike a projection it is flat: `a.b` comes back as `b`.
-Item select_columns(const Projection& columns, const Item&);
+Item select_columns(const Projection& columns, const Item& item);
+
+// The error for a write whose WHERE does not give the whole key.
+ApiError missing_key_equality();
 
 }  // namespace freshet::expression::partiql

@@ -1,11 +1,14 @@
-#include <algorithm>
-
-#include <fmt/core.h>
-
-#include "expression/compose.hpp"
-#include "expression/evaluate.hpp"
-#include "expression/partiql/key_terms.hpp"
 #include "expression/partiql/plan.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+#include <span>
+
+#include <fmt/format.h>
+
+#include "expression/evaluate.hpp"
+#include "expression/key_condition.hpp"
+#include "model/error.hpp"
 
 namespace freshet::expression::partiql {
 namespace {
@@ -17,15 +20,87 @@ constexpr std::size_t max_partitions = 50;
 // Past this many reads, the values of a sort key are found by the filter instead.
 constexpr std::size_t max_reads = 100;
 
-// Whether the values of `fixed` alone make the condition true (or false); nullopt if it reads more.
+// The conditions that are joined by AND at the top of `where`.
+std::vector<const Condition*> conjuncts_of(const Condition& where) {
+  if (where.kind != Kind::And) return {&where};
+  std::vector<const Condition*> conjuncts;
+  for (const Condition& child : where.children) {
+    const std::vector<const Condition*> more = conjuncts_of(child);
+    conjuncts.insert(conjuncts.end(), more.begin(), more.end());
+  }
+  return conjuncts;
+}
+
+bool is_equality(const Condition& test) {
+  return test.kind == Kind::Equal || test.kind == Kind::In;
+}
+
+// The values with which a test compares the attribute, or none if it is any other kind of test.
+// Throws ValidationException if one is of the wrong type, or too long for a key.
+Values compared_values(const Condition& test, const KeyAttribute& attribute) {
+  if (!is_equality(test) && !can_bound_key(test.kind)) return {};
+  const auto* path = std::get_if<Path>(&test.operands.front().node);
+  if (path == nullptr || path->attribute != attribute.name || !path->steps.empty()) return {};
+
+  Values values;
+  for (const Operand& operand : std::span(test.operands).subspan(1)) {
+    const auto* value = std::get_if<Value>(&operand.node);
+    if (value == nullptr) return {};
+    if (value->type() != attribute.type) {
+      throw validation_error(
+          "Key attribute's data type should match its data type in table's schema: Key " +
+          attribute.name);
+    }
+    // A plan copies the value into each of its reads, so one too long for any key is refused now.
+    if (size_bytes(*value) > max_partition_bytes) {
+      throw invalid_parameter("Size of key has exceeded the maximum size limit. Key: " +
+                              attribute.name);
+    }
+    values.push_back(value);
+  }
+  return values;
+}
+
+// Separates the whole key from the rest of `where`. Returns nullopt if part of the key is missing.
+std::optional<ItemPlan> split_off_key(const Condition& where, const KeySchema& schema) {
+  std::vector<const Condition*> conjuncts = conjuncts_of(where);
+  ItemPlan plan;
+  for (const KeyAttribute& attribute : schema.attributes) {
+    const auto term = std::ranges::find_if(conjuncts, [&](const Condition* test) {
+      return is_equality(*test) && compared_values(*test, attribute).size() == 1;
+    });
+    if (term == conjuncts.end()) return std::nullopt;
+    plan.key.set(attribute.name, *compared_values(**term, attribute).front());
+    conjuncts.erase(term);
+  }
+  std::vector<Condition> rest;
+  rest.reserve(conjuncts.size());
+  for (const Condition* conjunct : conjuncts) rest.push_back(*conjunct);
+  plan.condition = join(Kind::And, std::move(rest));
+  return plan;
+}
+
+ItemPlan require_key(const Condition& where, const KeySchema& schema) {
+  std::optional<ItemPlan> plan = split_off_key(where, schema);
+  if (!plan) throw missing_key_equality();
+  return std::move(*plan);
+}
+
+ItemPlan on_existing_item(ItemPlan plan, const KeySchema& schema) {
+  auto parts = moved_into_vector(test_attribute(Kind::Exists, schema.attributes[0].name));
+  if (plan.condition) parts.push_back(std::move(*plan.condition));
+  return {std::move(plan.key), join(Kind::And, std::move(parts))};
+}
+
+// Evaluates the condition on the key attributes in `fixed`. Returns nullopt if it reads any others.
 std::optional<bool> decided_by(const Item& fixed, const Condition& condition) {
   const auto is_fixed = [&](std::string_view name) { return fixed.find(name) != nullptr; };
   if (!std::ranges::all_of(attributes_of(condition), is_fixed)) return std::nullopt;
   return matches(condition, fixed);
 }
 
-// The attribute has one of these in every matching item that has the values of `fixed`.
-// Nullopt if they cannot be listed.
+// The values that the attribute can have in an item that meets `where` and has the key attributes
+// in `fixed`. Returns nullopt if `where` does not limit them to a list.
 std::optional<Values> candidates(const Condition& where, const KeyAttribute& attribute,
                                  const Item& fixed) {
   if (where.kind == Kind::And) {
@@ -58,8 +133,8 @@ void sort_distinct(Values& values, bool descending) {
   values.erase(std::ranges::unique(values, same).begin(), values.end());
 }
 
-// Fixes the schema's attributes one after another, to each value that WHERE allows, and makes a
-// read where it can go no further. Reads therefore never overlap.
+// Turns a WHERE into Queries. It fixes the key's attributes in order, to each value that WHERE
+// allows, and adds a Query once the next attribute's values cannot be listed. No two overlap.
 class Planner {
  public:
   Planner(const Select& select, const KeySchema& schema)
@@ -91,7 +166,8 @@ class Planner {
     return ordering != select_.order.end() && ordering->descending;
   }
 
-  // Of the next attribute, in the order in which to read them. Empty if they cannot be listed.
+  // The values of the key attribute after those in `fixed`, in the order in which to read them.
+  // Returns none if they cannot be listed.
   Values next_values(const Item& fixed) const {
     const std::size_t position = fixed.size();
     if (position == schema_.attributes.size()) return {};
@@ -102,7 +178,7 @@ class Planner {
     return too_many && !schema_.is_partition(position) ? Values{} : values;
   }
 
-  // False if only a scan will do.
+  // Adds the reads for the keys that begin with `fixed`. Returns false if only a Scan will do.
   bool expand(const Item& fixed) {
     if (fixed.size() == schema_.partition_count && ++partitions_ > max_partitions) {
       throw validation_error("Too many decomposed read operations for a given query.");
@@ -133,7 +209,8 @@ class Planner {
     }
   }
 
-  // Returns the conjunct that the added term enforces in full, if any.
+  // Adds any range that WHERE puts on the attribute to `terms`. Returns the conjunct that this
+  // makes redundant in the filter, or null.
   const Condition* add_range(const KeyAttribute& attribute, std::vector<Condition>& terms) const {
     if (std::optional<Condition> both = between_bounds(attribute)) {
       terms.push_back(std::move(*both));
@@ -188,6 +265,28 @@ void check_order(const Select& select, const KeySchema& schema) {
 }
 
 }  // namespace
+
+ItemPlan plan_write(const Update& update, const KeySchema& schema) {
+  return on_existing_item(require_key(update.where, schema), schema);
+}
+
+ItemPlan plan_write(const Delete& deletion, const KeySchema& schema) {
+  ItemPlan plan = require_key(deletion.where, schema);
+  if (plan.condition) {
+    plan.condition =
+        join(Kind::Or, moved_into_vector(test_attribute(Kind::NotExists, schema.attributes[0].name),
+                                         std::move(*plan.condition)));
+  }
+  return plan;
+}
+
+ItemPlan plan_write(const Exists& exists, const KeySchema& schema) {
+  return on_existing_item(require_key(exists.where, schema), schema);
+}
+
+std::optional<ItemPlan> plan_get(const Select& select, const KeySchema& schema) {
+  return select.where ? split_off_key(*select.where, schema) : std::nullopt;
+}
 
 ReadPlan plan_read(const Select& select, const KeySchema& schema) {
   if (!select.order.empty()) check_order(select, schema);

@@ -1,4 +1,4 @@
-#include "expression/compose.hpp"
+#include "expression/tree.hpp"
 
 namespace freshet::expression {
 

@@ -1,13 +1,32 @@
 #include <algorithm>
 #include <span>
+#include <utility>
 
-#include "expression/document.hpp"
 #include "expression/evaluate.hpp"
 
 namespace freshet::expression {
 namespace {
 
-// In ascending order, so that paths with a common beginning lie together, the shortest first.
+// Returns null if the step leads nowhere.
+const Value* child_of(const Value& parent, const Path::Step& step) {
+  if (const auto* name = std::get_if<std::string>(&step)) {
+    const auto* map = parent.as<Map>();
+    return map ? map->find(*name) : nullptr;
+  }
+  const auto* list = parent.as<List>();
+  const std::size_t position = std::get<std::size_t>(step);
+  return list && position < list->size() ? &(*list)[position] : nullptr;
+}
+
+const Value* follow(const Value* value, std::span<const Path::Step> steps) {
+  for (const Path::Step& step : steps) {
+    if (value == nullptr) break;
+    value = child_of(*value, step);
+  }
+  return value;
+}
+
+// These are sorted, so that paths with a common beginning lie together, the shortest first.
 using Paths = std::span<const Path* const>;
 
 // Removes and returns the leading paths that agree in `part(path)`.
@@ -45,6 +64,23 @@ std::optional<Value> select(const Value* value, Paths paths, std::size_t depth) 
 }
 
 }  // namespace
+
+const Value* value_at(const Item& item, const Path& path) {
+  return follow(item.find(path.attribute), path.steps);
+}
+
+const Value* container_of(const Item& item, const Path& path) {
+  if (path.steps.empty()) return nullptr;
+  const Value* container =
+      follow(item.find(path.attribute), std::span(path.steps).first(path.steps.size() - 1));
+  const ValueType needed =
+      std::holds_alternative<std::string>(path.steps.back()) ? ValueType::Map : ValueType::List;
+  return container && container->type() == needed ? container : nullptr;
+}
+
+Value* container_of(Item& item, const Path& path) {
+  return const_cast<Value*>(container_of(std::as_const(item), path));
+}
 
 Item project(const Projection& projection, const Item& item) {
   std::vector<const Path*> sorted;
