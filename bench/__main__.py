@@ -1,10 +1,11 @@
 import argparse
+import shutil
 import sys
 import tempfile
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from bench import compare, footprint, growth, postgres, report, scaling
+from bench import baseline, compare, footprint, growth, postgres, report, scaling
 from bench.target import Target, WrongAnswer
 
 PARTS = ["compare", "postgres", "footprint", "growth", "scaling"]
@@ -24,24 +25,63 @@ def peer(text: str) -> compare.Entrant:
     return compare.Entrant(Target(name, url), storage)
 
 
-def main() -> None:
+def program(text: str) -> str:
+    if not shutil.which(text):
+        raise argparse.ArgumentTypeError(f"{text} is not a program")
+    return text
+
+
+def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        "scripts/bench", description="Measures Freshet, beside any peers that are running."
+        "scripts/bench",
+        description="Measures Freshet, beside any peers that are running or beside another build.",
+        epilog="FRESHET_BINARY names a program to measure in place of the release build.",
     )
     parser.add_argument("peers", nargs="*", type=peer, metavar="NAME[:file|:memory]=URL")
     parser.add_argument("--part", action="append", choices=PARTS, help="run only these")
     parser.add_argument(
-        "--only", default="", help="compare only the workloads whose title has this"
+        "--only",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help="compare only the rows whose title has this; may be repeated",
+    )
+    parser.add_argument(
+        "--baseline",
+        type=program,
+        metavar="BINARY",
+        help="compare with this build of Freshet, or a script that runs one, and do nothing else",
+    )
+    parser.add_argument(
+        "--backend",
+        action="append",
+        choices=baseline.BACKENDS,
+        help="with --baseline, compare only the rows on this; may be repeated",
     )
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--seconds", type=int, default=3, help="of each measurement")
     parser.add_argument("--chart", type=Path, help="where to draw the comparison, as SVG")
     options = parser.parse_args()
+    if options.baseline and (options.peers or options.part or options.chart):
+        parser.error("--baseline cannot be combined with peers, --part or --chart")
+    if options.backend and not options.baseline:
+        parser.error("--backend needs --baseline")
+    return options
+
+
+def main() -> None:
+    options = parse_options()
     parts = options.part or PARTS
 
-    # Not in /tmp, which is often memory, where a sync costs nothing.
+    # The databases stay out of /tmp, which is often in memory, where a sync costs nothing.
     with tempfile.TemporaryDirectory(prefix="bench-", dir="build") as name:
         folder = Path(name)
+        if options.baseline:
+            backends = options.backend or baseline.BACKENDS
+            baseline.run(
+                folder, options.baseline, options.rounds, options.seconds, options.only, backends
+            )
+            return
         if "compare" in parts:
             rates = compare.run(
                 folder, options.peers, options.rounds, options.seconds, options.only

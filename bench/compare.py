@@ -18,14 +18,17 @@ class Row:
     workload: Workload
     storage: str = "file"
     floor: floors.Floor | None = None
+    # How many items the table is filled with.
+    keys: int = KEYS
 
 
 REPLAYED_RECORDS = 5_000
 
-# Those that write most come last, since a peer may slow with every record that it has ever stored.
+# The rows that write most come last, since a peer may slow down with every record that it stores.
 ROWS = [
     Row("GetItem, 32 connections", workloads.GET, floor=floors.NO_WORK),
     Row("Query of 100 items", workloads.QUERY),
+    Row("Query with a filter and a projection", workloads.FILTERED_QUERY),
     Row(
         "Create a table, write, delete it, in memory",
         workloads.CYCLE,
@@ -35,7 +38,7 @@ ROWS = [
     Row("Create a table, write, delete it, on a file", workloads.CYCLE, floor=floors.CYCLE_ON_FILE),
     Row("PutItem, one connection, on a file", workloads.LONE_PUT),
     Row("PutItem, one connection, in memory", workloads.LONE_PUT, "memory"),
-    Row("GetRecords, replaying a stream (records)", workloads.REPLAY),
+    Row("GetRecords, replaying a stream (records)", workloads.REPLAY, keys=REPLAYED_RECORDS),
     Row("PutItem, 32 connections, on a file", workloads.PUT),
     Row("PutItem, 32 connections, in memory", workloads.PUT, "memory"),
     Row("UpdateItem with a condition", workloads.UPDATE),
@@ -46,18 +49,22 @@ ROWS = [
 @dataclass(frozen=True)
 class Entrant:
     target: Target
-    # "file" or "memory" to run only those rows.
+    # "file" or "memory" enters it only for the rows with that storage. Empty enters it for all.
     storage: str = ""
 
 
-def new_table(target: Target, workload: Workload) -> str:
-    """Unless it is to be replayed, its stream starts empty."""
+def is_chosen(title: str, only: list[str]) -> bool:
+    return not only or any(text in title for text in only)
+
+
+def new_table(target: Target, row: Row) -> str:
+    """Creates and fills a table for the row. Its stream starts empty, unless the row replays it."""
     table = f"bench-{uuid.uuid4().hex[:8]}"
     target.reconnect()
-    if workload is workloads.REPLAY:
-        target.create(table, REPLAYED_RECORDS)
+    if row.workload is workloads.REPLAY:
+        target.create(table, row.keys)
         return table
-    target.create(table, 0 if workload is workloads.CYCLE else KEYS, with_stream=False)
+    target.create(table, 0 if row.workload is workloads.CYCLE else row.keys, with_stream=False)
     try:
         target.call("UpdateTable", TableName=table, **STREAM)
     except WrongAnswer:
@@ -70,17 +77,15 @@ def new_table(target: Target, workload: Workload) -> str:
 def measure_row(
     row: Row, targets: list[Target], folder: Path, rounds: int, seconds: int
 ) -> dict[str, list[Sample]]:
-    """Freshet is the first target."""
-    workload = row.workload
-    keys = REPLAYED_RECORDS if workload is workloads.REPLAY else KEYS
-    tables = {target.name: new_table(target, workload) for target in targets}
+    """Returns each server's samples, by its name. Freshet must be the first target."""
+    tables = {target.name: new_table(target, row) for target in targets}
     samples: dict[str, list[Sample]] = defaultdict(list)
     for _ in range(rounds):
         if row.floor:
             samples[row.floor.title].append(row.floor.measure(targets[0], folder, seconds))
         for target in [each for each in targets if each.name in tables]:
             try:
-                sample = workload.measure(target, tables[target.name], seconds, keys)
+                sample = row.workload.measure(target, tables[target.name], seconds, row.keys)
                 samples[target.name].append(sample)
             except WrongAnswer as wrong:
                 if target is targets[0]:
@@ -92,7 +97,7 @@ def measure_row(
 
 
 def run(
-    folder: Path, peers: list[Entrant], rounds: int, seconds: int, only: str
+    folder: Path, peers: list[Entrant], rounds: int, seconds: int, only: list[str]
 ) -> dict[str, dict[str, float]]:
     """Prints a table, and returns each server's median rate for each row."""
     rates = {}
@@ -101,7 +106,7 @@ def run(
         report.print_heading(
             "Workload", "Server", "Per second", "Spread", "p99 ms", "Freshet's lead"
         )
-        for row in [row for row in ROWS if only in row.title]:
+        for row in [row for row in ROWS if is_chosen(row.title, only)]:
             targets = [each.target for each in entrants if each.storage in ("", row.storage)]
             samples = measure_row(row, targets, folder, rounds, seconds)
             print_samples(row, samples)

@@ -13,7 +13,7 @@ PAGE = bytes(4096)
 
 
 def seconds_per_sync(folder: Path) -> float:
-    """The cheapest kind: one page, over blocks that the file already has."""
+    """Times the cheapest sync: one page, written over blocks that the file already has."""
     count = 500
     with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
         file.write(PAGE * count)
@@ -27,7 +27,7 @@ def seconds_per_sync(folder: Path) -> float:
 
 @dataclass(frozen=True)
 class Floor:
-    """Requests to a route that does no work."""
+    """The best rate that a row could reach: that of its requests, to a route that does no work."""
 
     title: str
     workload: Workload

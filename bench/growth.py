@@ -14,10 +14,10 @@ from bench.server import Freshet, freshet
 from bench.target import TABLE, Target, item
 from bench.workloads import GET, KEYS, PUT, QUERY, REPLAY, Sample
 
-# Items, each with its record, and tables.
+# Each database's numbers of items and of tables. Every item has one stream record.
 SIZES = [(100_000, 100), (1_000_000, 1_000)]
 DELETED = {"no items": "other-1", "a million items": "large"}
-# Linux's, which the mmap module lacks.
+# Linux's flag for mmap(2), which Python's module lacks.
 MAP_LOCKED = 0x2000
 
 
@@ -89,7 +89,7 @@ def compare_sizes(databases: list[Path], rounds: int, seconds: int) -> None:
 
 
 def p99_while_sweeping(server: Freshet) -> float:
-    """Writes for as long as the jobs take to finish."""
+    """Runs the background jobs to their end, and returns the p99 of the writes made meanwhile."""
     latencies: list[float] = []
     with ThreadPoolExecutor() as pool:
         sweep = pool.submit(Target(server.name, server.url).post, "/_freshet/sweep", {})

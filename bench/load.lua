@@ -25,7 +25,7 @@ local function key_members(key)
   return '"pk":' .. partition(key) .. ',"sk":{"N":"' .. key % 100 .. '"}'
 end
 
--- 400 bytes, as DynamoDB counts them.
+-- An item has 400 bytes, as DynamoDB counts them.
 local function item(key)
   serial = serial + 1
   return "{" .. key_members(key) .. string.format(',"serial":{"S":"%016d"}', serial)
@@ -64,6 +64,14 @@ end
 function workloads.query()
   return call("Query", '{"TableName":"' .. name .. '","KeyConditionExpression":"pk = :pk",'
     .. '"ExpressionAttributeValues":{":pk":' .. partition(any_key()) .. "}}")
+end
+
+-- Every item passes the filter, so each one is both tested and projected.
+function workloads.filtered_query()
+  return call("Query", '{"TableName":"' .. name .. '","KeyConditionExpression":"pk = :pk",'
+    .. '"FilterExpression":"#state = :active","ProjectionExpression":"sk, hits",'
+    .. '"ExpressionAttributeNames":{"#state":"state"},"ExpressionAttributeValues":{":pk":'
+    .. partition(any_key()) .. ',":active":{"S":"active"}}}')
 end
 
 function workloads.batch()

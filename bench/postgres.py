@@ -32,7 +32,7 @@ def pgbench(url: str, script: Path, seconds: int) -> Sample:
     options = [f"--time={1 + seconds}", f"--file={script}", f"--log-prefix={log}"]
     subprocess.run([*command, *options, url], stdout=subprocess.DEVNULL, check=True)
     (written,) = log.parent.glob(f"{log.name}.*")
-    # Client, number, microseconds taken, script, then the second and microsecond of its end.
+    # A line has: client, number, microseconds taken, script, and the end's second and microsecond.
     lines = [list(map(int, line.split())) for line in written.read_text().splitlines()]
     written.unlink()
     ends = [line[4] + line[5] / 1e6 for line in lines]
@@ -50,11 +50,16 @@ def has_unused_buffers(url: str) -> bool:
     return psql(url, f"SELECT pg_database_size(current_database()) < {buffers}") == "t"
 
 
+def turn_on_syncs(url: str) -> None:
+    """scripts/with-postgres sets its server up for tests, which need no syncs."""
+    psql(url, "ALTER SYSTEM SET fsync = on")
+    psql(url, "SELECT pg_reload_conf()")
+
+
 def run(folder: Path, rounds: int, seconds: int) -> None:
     url = os.environ["FRESHET_TEST_POSTGRES"]
-    # The scratch server is set up for tests, which need no syncs.
-    for sql in ("ALTER SYSTEM SET fsync = on", "SELECT pg_reload_conf()", SCHEMA):
-        psql(url, sql)
+    turn_on_syncs(url)
+    psql(url, SCHEMA)
     script = folder / "transaction.sql"
     script.write_text(TRANSACTION)
 

@@ -12,7 +12,7 @@ from bench.target import item
 
 TABLE = "scaled"
 KEY = {name: item(0)[name] for name in ("pk", "sk")}
-# Each request has a number of its own here, so that it changes its items.
+# Each request replaces this word with a number of its own, so that it changes its items.
 SERIAL = "SERIAL"
 ONE = {"N": "1"}
 # At 100, each request is close to one of DynamoDB's own limits.
@@ -27,7 +27,7 @@ def put(attributes: Body) -> Body:
 
 
 def members(count: int) -> list[str]:
-    """Out of order, so that they must be sorted."""
+    """Distinct numbers, out of order, so that the server has to sort them."""
     return [str(100_000 + n * 7919 % count) for n in range(count)]
 
 

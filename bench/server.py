@@ -1,6 +1,7 @@
 """Starts Freshet, and reads what it costs from /proc."""
 
 import os
+import signal
 import subprocess
 import time
 from collections.abc import Iterator
@@ -28,17 +29,23 @@ class Freshet(Target):
 
 
 @contextmanager
-def freshet(database: object, *flags: str) -> Iterator[Freshet]:
-    command = [BINARY, "serve", "--port=0", "--sync=full", f"--db={database}", *flags]
+def freshet(database: object, *flags: str, binary: str = BINARY) -> Iterator[Freshet]:
+    """Serves the database for the length of the block. `binary` may be a script that runs one."""
+    command = [binary, "serve", "--port=0", "--sync=full", f"--db={database}", *flags]
     began = time.perf_counter()
     with subprocess.Popen(
-        [*command, "--log-level=error"], stdout=subprocess.PIPE, text=True
+        [*command, "--log-level=error"], stdout=subprocess.PIPE, text=True, start_new_session=True
     ) as process:
+        assert process.stdout is not None
         try:
-            assert process.stdout is not None
-            server = Freshet("freshet", process.stdout.readline().split()[-1], process.pid)
+            greeting = process.stdout.readline()
+            if not greeting:
+                raise ConnectionError(f"{binary} did not start")
+            server = Freshet("freshet", greeting.split()[-1], process.pid)
             server.call("ListTables")
             server.start_ms = (time.perf_counter() - began) * 1000
             yield server
         finally:
-            process.terminate()
+            # The server may be a script's child. Signal both, and wait until its output closes.
+            os.killpg(process.pid, signal.SIGTERM)
+            process.stdout.read()

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
-# Well formed, for servers that check that much. None of them verifies it.
+# The header is well formed, since some servers check that. None verifies its signature.
 AUTHORIZATION = (
     "AWS4-HMAC-SHA256 Credential=bench/20300101/us-east-1/dynamodb/aws4_request, "
     f"SignedHeaders=content-type;host;x-amz-date;x-amz-target, Signature={'0' * 64}"
@@ -100,7 +100,7 @@ class Target:
                 raise WrongAnswer(f"{self.name} left items unprocessed")
 
     def check_filled(self, table: str, keys: int) -> None:
-        """The load sees only statuses, so empty answers would score."""
+        """Reads some items back. wrk sees only statuses, so it would count empty answers."""
         last = item(keys - 1)
         got = self.call("GetItem", TableName=table, Key={"pk": last["pk"], "sk": last["sk"]})
         condition = {"KeyConditionExpression": "pk = :pk"}
@@ -110,7 +110,7 @@ class Target:
             raise WrongAnswer(f"{self.name} does not give back the items that it was filled with")
 
     def iterators(self, table: str, kind: str) -> list[str]:
-        """One for each shard; none if the server has no streams."""
+        """An iterator for each shard, or none if the server has no streams."""
         arn = self.call("DescribeTable", TableName=table)["Table"].get("LatestStreamArn")
         return [] if arn is None else self.stream_iterators(arn, kind)
 
@@ -135,7 +135,7 @@ class Target:
         return [answer["ShardIterator"] for answer in answers]
 
     def pages(self, iterators: list[str]) -> Iterator[bytes]:
-        """Reads to the end. Parsing a page would take longer than sending it."""
+        """Reads each shard to its end. Pages stay unparsed: that would outlast sending them."""
         for iterator in iterators:
             while True:
                 page = self.post("/", {"ShardIterator": iterator, "Limit": 1000}, "GetRecords")

@@ -33,17 +33,17 @@ class Workload:
     connections: int = 32
     records_per_request: int = 0
     requests_per_unit: int = 1
-    # Its requests go to a route that does no work.
+    # Sends the same bodies to a route that does no work, which measures a floor.
     unserved: bool = False
 
     def measure(self, target: Target, table: str, seconds: int, keys: int = KEYS) -> Sample:
         target.reconnect()
         if self.script == "replay":
             return replay(target, table, seconds, keys)
-        if self.script in ("get", "query"):
+        if self.script in ("get", "query", "filtered_query"):
             target.check_filled(table, keys)
         latest = target.iterators(table, "LATEST") if self.records_per_request else []
-        # Not every peer keeps a deleted table's stream.
+        # Only Freshet's cycles are checked, since not every peer keeps a deleted table's stream.
         checks_cycles = self.script == "cycle" and isinstance(target, Freshet)
         earlier_streams = target.streams() if checks_cycles else set()
         requests, sample = self.drive(target, table, seconds, keys)
@@ -65,7 +65,7 @@ class Workload:
     def drive(
         self, target: Target, table: str, seconds: int, keys: int = KEYS
     ) -> tuple[int, Sample]:
-        """Runs wrk. Returns how many requests were acknowledged, too."""
+        """Runs wrk, and returns the number of requests acknowledged, with the sample."""
         command = [
             *("wrk", "--threads=1", f"--connections={self.connections}", f"--duration={seconds}s"),
             *("--timeout=60s", f"--header=Authorization: {AUTHORIZATION}"),
@@ -119,6 +119,7 @@ LONE_PUT = Workload("put", connections=1, records_per_request=1)
 GET = Workload("get")
 UPDATE = Workload("update", records_per_request=1)
 QUERY = Workload("query")
+FILTERED_QUERY = Workload("filtered_query")
 BATCH = Workload("batch", records_per_request=25)
 REPLAY = Workload("replay")
 CYCLE = Workload("cycle", connections=1, requests_per_unit=3)

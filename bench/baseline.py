@@ -1,0 +1,132 @@
+"""Two builds of Freshet, taking turns on each row within one run."""
+
+import os
+import statistics
+import tempfile
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from bench import compare, postgres, report, workloads
+from bench.compare import REPLAYED_RECORDS, Row
+from bench.server import BINARY, freshet
+from bench.workloads import KEYS, Sample
+
+Result = TypeVar("Result")
+
+BACKENDS = ["file", "memory", "postgres"]
+START_UP = "Start to first answer, on an existing file"
+
+ROWS = [
+    *compare.ROWS,
+    # These outgrow the cache of rows, so most of their reads reach SQLite.
+    Row("GetItem over 100,000 items", workloads.GET, keys=100_000),
+    Row("Query over 100,000 items", workloads.QUERY, keys=100_000),
+    Row("GetItem, on PostgreSQL", workloads.GET, "postgres"),
+    Row("Query of 100 items, on PostgreSQL", workloads.QUERY, "postgres"),
+    Row("Create a table, write, delete it, on PostgreSQL", workloads.CYCLE, "postgres"),
+    Row("GetRecords, on PostgreSQL (records)", workloads.REPLAY, "postgres", keys=REPLAYED_RECORDS),
+    Row("PutItem, one connection, on PostgreSQL", workloads.LONE_PUT, "postgres"),
+    Row("PutItem, 32 connections, on PostgreSQL", workloads.PUT, "postgres"),
+    Row("BatchWriteItem of 25 items, on PostgreSQL", workloads.BATCH, "postgres"),
+]
+
+
+def take_turns(
+    ours: Callable[[], Result], theirs: Callable[[], Result], rounds: int
+) -> tuple[list[Result], list[Result]]:
+    """Each goes first in every other round, so that a drift in the machine's speed favours neither.
+
+    One more round comes first, to warm both up, and is not counted.
+    """
+    our_results: list[Result] = []
+    their_results: list[Result] = []
+    turns = [(ours, our_results), (theirs, their_results)]
+    for _ in range(1 + rounds):
+        for measure, results in turns:
+            results.append(measure())
+        turns.reverse()
+    return our_results[1:], their_results[1:]
+
+
+def ratio_cells(ours: list[float], theirs: list[float]) -> list[str]:
+    """The median and the range of the rounds' own ratios, which cancel most of the drift."""
+    ratios = [our / their for our, their in zip(ours, theirs, strict=True)]
+    return [f"{statistics.median(ratios):.2f}", f"{min(ratios):.2f} to {max(ratios):.2f}"]
+
+
+@contextmanager
+def empty_database(storage: str, folder: Path) -> Iterator[str]:
+    """Yields a value for --db."""
+    if storage == "memory":
+        yield ":memory:"
+    elif storage == "file":
+        with tempfile.TemporaryDirectory(dir=folder) as name:
+            yield f"{name}/freshet.db"
+    else:
+        cluster, name = os.environ["FRESHET_TEST_POSTGRES"], f"bench_{uuid.uuid4().hex}"
+        postgres.turn_on_syncs(cluster)
+        postgres.psql(cluster, f"CREATE DATABASE {name}")
+        yield f"{cluster.rpartition('/')[0]}/{name}"
+        postgres.psql(cluster, f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@contextmanager
+def prepared(row: Row, binary: str, folder: Path, seconds: int) -> Iterator[Callable[[], Sample]]:
+    """Starts a server for this row alone, fills its table, and yields a function to measure it."""
+    with (
+        empty_database(row.storage, folder) as database,
+        freshet(database, binary=binary) as server,
+    ):
+        table = compare.new_table(server, row)
+
+        def measure() -> Sample:
+            if row.storage == "postgres":
+                # This frees the WAL's files for reuse. Creating new ones would stall the writes.
+                postgres.psql(database, "CHECKPOINT")
+            return row.workload.measure(server, table, seconds, row.keys)
+
+        yield measure
+
+
+def compare_row(row: Row, baseline: str, folder: Path, rounds: int, seconds: int) -> None:
+    with (
+        prepared(row, BINARY, folder, seconds) as measure_ours,
+        prepared(row, baseline, folder, seconds) as measure_theirs,
+    ):
+        sides = take_turns(measure_ours, measure_theirs, rounds)
+    ours, theirs = ([sample.rate for sample in side] for side in sides)
+    medians = (f"{report.median_rate(side):,.0f}/s" for side in sides)
+    report.print_row(row.title, *medians, *ratio_cells(ours, theirs))
+
+
+def start_ms(binary: str, database: str) -> float:
+    with freshet(database, binary=binary) as server:
+        return server.start_ms
+
+
+def compare_start_up(baseline: str, folder: Path) -> None:
+    with empty_database("file", folder) as our_file, empty_database("file", folder) as their_file:
+        for binary, file in [(BINARY, our_file), (baseline, their_file)]:
+            with freshet(file, binary=binary) as server:
+                server.create("bench", KEYS)
+        ours, theirs = take_turns(
+            partial(start_ms, BINARY, our_file), partial(start_ms, baseline, their_file), rounds=15
+        )
+    medians = (f"{statistics.median(side):.1f} ms" for side in (ours, theirs))
+    # A shorter time is a higher speed, so the ratio is the other way up.
+    report.print_row(START_UP, *medians, *ratio_cells(theirs, ours))
+
+
+def run(
+    folder: Path, baseline: str, rounds: int, seconds: int, only: list[str], backends: list[str]
+) -> None:
+    report.print_heading("Workload", "This build", "Baseline", "Relative speed", "Range")
+    if "file" in backends and compare.is_chosen(START_UP, only):
+        compare_start_up(baseline, folder)
+    for row in ROWS:
+        if row.storage in backends and compare.is_chosen(row.title, only):
+            compare_row(row, baseline, folder, rounds, seconds)
