@@ -9,9 +9,10 @@ COPY . .
 RUN scripts/package
 
 FROM ${BASE}
-# What health checks written for amazon/dynamodb-local run. Freshet needs none of them.
+# Health checks written for amazon/dynamodb-local run these programs. Freshet needs none of them.
 ARG PROBES="awscli curl netcat-openbsd"
 COPY --from=build /src/build/release/freshet_*.deb /tmp/freshet.deb
+# The package depends on the libraries that the program links, so apt installs those too.
 RUN apt-get update \
  && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
       /tmp/freshet.deb ca-certificates ${PROBES} \
