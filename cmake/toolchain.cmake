@@ -7,7 +7,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Most of a small file's time goes on the standard headers, so the presets that build everything
-# compile each folder as one unit. Private names must therefore differ within a folder.
+# compile each layer as one unit. Private names must therefore differ within a layer.
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # Designated initialisers leave members at their defaults on purpose.
@@ -16,7 +16,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 raises these falsely inside std::string, std::optional and std::variant.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
   if(CMAKE_UNITY_BUILD)
-    # GCC takes the files that a unit includes for headers, where private types would be a mistake.
+    # A unity build includes .cpp files, so GCC warns of their private types as if in a header.
     add_compile_options(-Wno-subobject-linkage)
   endif()
 elseif(CMAKE_CXX_COMPILER_ID MATCHES "Clang")

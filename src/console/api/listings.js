@@ -1,4 +1,4 @@
-// Whole lists, from the operations that give them a page at a time.
+// Fetches whole lists from the operations that return a page at a time.
 
 /** @import { Client } from "./client.js" */
 
@@ -42,7 +42,7 @@ export async function describeStream(client, arn) {
     (after) => client.streams("DescribeStream", { StreamArn: arn, ExclusiveStartShardId: after }),
     (page) => page.StreamDescription.LastEvaluatedShardId,
   );
-  // The status is the first page's. If that says DISABLED, no shard can have opened while paging.
+  // Take the status from the first page: if it was DISABLED then, the list of shards is complete.
   const Shards = pages.flatMap((page) => page.StreamDescription.Shards);
   return { ...pages[0].StreamDescription, Shards };
 }

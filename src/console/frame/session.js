@@ -1,4 +1,4 @@
-// The console from signing in to signing out.
+// Runs the console from the moment the user signs in until they sign out.
 
 import { Client, wantsOtherKeys } from "../api/client.js";
 import { serverButtons } from "../ui/controls.js";
@@ -45,7 +45,7 @@ export class Session {
     const scope = `${account}/${region}`;
     if (scope !== this.#scope) {
       this.#scope = scope;
-      // Where signatures are not checked, a key of 12 digits names its account.
+      // A server that checks no signatures takes an access key of 12 digits as the account's id.
       this.#open(new Client(this.#keys ?? { accessKey: account, secretKey: "" }, region));
     }
     this.#workspace?.navigate();

@@ -25,7 +25,8 @@ export class TablePage {
   #tabs = h("nav", { class: "tabs", "aria-label": "Views" });
   #drawTabs = redrawing(this.#tabs);
   #body = h("div", { class: "view" });
-  /** @type {HTMLElement | undefined} Kept, so that it goes on reading behind the other tabs. */
+  // The stream's view is kept, so that it goes on reading while another tab is shown.
+  /** @type {HTMLElement | undefined} */
   #stream;
 
   /**

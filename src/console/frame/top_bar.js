@@ -9,7 +9,7 @@ export const brand = () =>
 
 export class TopBar {
   element;
-  /** The place for the test controls. */
+  /** Holds the buttons for the test controls. */
   actions = h("span");
   #account = h("input", {
     pattern: PATTERNS.account,

@@ -47,7 +47,8 @@ function leaf(path, before, after) {
 const words = (text) => text.match(/[\p{L}\p{M}\p{N}]+(?:\.\d+)?|./gsu) ?? [];
 
 /**
- * Cuts `text` in three: the words that `other` also starts with, the rest, and those it ends with.
+ * Splits `text` into the leading words that it shares with `other`, the words that differ, and the
+ * trailing words that it shares.
  * @type {(text: string, other: string) => [string, string, string]}
  */
 export function isolateChange(text, other) {

@@ -18,7 +18,7 @@ const MAX_CELL_CHARACTERS = 60;
 async function readPage(client, table, after) {
   const [{ Table }, { Items, LastEvaluatedKey }] = await Promise.all([
     client.dynamodb("DescribeTable", { TableName: table }),
-    // An extra item shows whether more follow: even the last page has a LastEvaluatedKey if full.
+    // One extra item shows whether more follow. LastEvaluatedKey cannot: any full page has one.
     client.dynamodb("Scan", { TableName: table, Limit: PAGE_SIZE + 1, ExclusiveStartKey: after }),
   ]);
   const keyNames = keyNamesOf(Table);
@@ -28,7 +28,7 @@ async function readPage(client, table, after) {
 
 /** @type {(client: Client, table: string) => HTMLElement} */
 export function itemsView(client, table) {
-  /** @type {Item[]} The keys that the pages before this one ended at. */
+  /** @type {Item[]} The last key of each earlier page, for going back. */
   let trail = [];
   /** @type {Item | undefined} */
   let nextKey;

@@ -12,7 +12,7 @@ export const isOpen = (shard) => !shard.SequenceNumberRange.EndingSequenceNumber
 export function shardTree(shards, actionsFor) {
   /** @type {Map<string | undefined, Shard[]>} */
   const children = new Map(shards.map((shard) => [shard.ShardId, []]));
-  /** @type {Shard[]} Those with no parent, or whose parent has aged out. */
+  /** @type {Shard[]} The shards that have no parent, or whose parent has aged out. */
   const roots = [];
   for (const shard of shards) (children.get(shard.ParentShardId) ?? roots).push(shard);
 

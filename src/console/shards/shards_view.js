@@ -14,7 +14,7 @@ const POLL_MS = 1000;
 
 /** @type {(client: Client, table: string, signal: AbortSignal) => HTMLElement} */
 export function shardsView(client, table, signal) {
-  /** @type {string | undefined} Without it, whichever stream is newest. */
+  /** @type {string | undefined} The stream that the user chose. Until then, the newest is shown. */
   let chosenArn;
   const error = errorBanner();
   const [top, body] = [h("div"), h("div", { class: "scroller" })];

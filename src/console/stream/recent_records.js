@@ -15,7 +15,7 @@ const MAX_BYTES = 8 << 20;
 /** @type {(a: Entry, b: Entry) => number} */
 function newestFirst(a, b) {
   if (a.stream !== b.stream) return b.stream - a.stream;
-  // Freshet's sequence numbers have one length, and order a table's records across its shards.
+  // Freshet's sequence numbers have a fixed length, so they compare as text, across shards too.
   return a.record.dynamodb.SequenceNumber < b.record.dynamodb.SequenceNumber ? 1 : -1;
 }
 

@@ -41,7 +41,7 @@ export class RecordList {
   }
 
   /**
-   * Rows that stay are left in place, so that a click or the scroll position is not lost.
+   * Shows the entries. Rows already shown are reused, so that no click or scroll position is lost.
    * @param {Entry[]} entries newest first
    * @param {number} stream records of earlier ones are dimmed
    */

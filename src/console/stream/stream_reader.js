@@ -6,7 +6,7 @@ import { keyNamesOf } from "../ui/keys.js";
 
 /** @import { Client } from "../api/client.js" */
 
-// A browser sends one server six requests at once. The limit also bounds the pages held in memory.
+// A browser makes at most six requests to a server at once. This also bounds the pages in memory.
 const PARALLEL_READS = 6;
 
 /**
@@ -22,7 +22,7 @@ const PARALLEL_READS = 6;
 /**
  * @typedef {object} Listener
  * @property {(records: StreamRecord[], source: Source) => void} onRecords
- * @property {() => void} onGap Records were removed before they could be read.
+ * @property {() => void} onGap Called if records were trimmed before they could be read.
  */
 
 export class StreamReader {

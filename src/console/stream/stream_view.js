@@ -63,7 +63,7 @@ export function streamView(client, table, signal) {
   return element;
 }
 
-/** Reads and shows the table's streams from one starting point. Choosing another replaces it. */
+/** Reads and shows the table's streams from one starting point. A new start needs a new Watch. */
 class Watch {
   #follower;
   #recent = new RecentRecords();
@@ -127,7 +127,7 @@ class Watch {
     if (this.#paused) return false;
     this.#error.clear();
     this.#showRecords(progress);
-    // A live stream also returns records, so it is behind only after two such reads in a row.
+    // One read with records is normal for a live stream, so show "behind" only after two in a row.
     this.#showState(progress === "behind" && !this.#wasBehind ? "live" : progress);
     this.#wasBehind = progress === "behind";
     return this.#wasBehind;

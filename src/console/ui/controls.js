@@ -31,7 +31,7 @@ export function reshardButtons(client, target, onDone) {
   /** @type {(label: string, name: "split" | "rollover") => Element} */
   const action = (label, name) =>
     button(target.ShardId ? label : `${label} all`, () => announce(reshard(name), onDone), {
-      // The shard's row has the same key, so it takes the focus when closing removes the buttons.
+      // A closed shard loses its buttons. Its row shares this key, so the focus moves to the row.
       "data-key": target.ShardId ?? name,
     });
   return h(

@@ -5,8 +5,8 @@ const RETRY_MS = 1000;
 /**
  * @typedef {object} Task
  * @property {number} everyMs
- * @property {() => Promise<unknown>} run Gives true if it should run again at once.
- * @property {(error: unknown) => void} onError It is then tried again.
+ * @property {() => Promise<unknown>} run Resolves to true if it should run again at once.
+ * @property {(error: unknown) => void} onError Called if `run` fails. Polling then goes on.
  */
 
 /**

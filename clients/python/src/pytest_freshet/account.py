@@ -28,7 +28,7 @@ CONFIG = Config(retries={"total_max_attempts": 1}, proxies={}, max_pool_connecti
 
 @cache
 def _session() -> boto3.Session:
-    """One session for all, because each one parses the service models anew."""
+    """All accounts share a session, because each new one parses the service models again."""
     return boto3.Session()
 
 
@@ -107,11 +107,11 @@ class Account:
         return self.control("sweep")
 
     def split(self, table: str, shard_id: str | None = None) -> None:
-        """Splits that shard of the table's stream in two, or else every open one."""
+        """Splits a shard of the table's stream in two. Without an id, it splits every open one."""
         self._change_shards("split", table, shard_id)
 
     def rollover(self, table: str, shard_id: str | None = None) -> None:
-        """Replaces that shard of the table's stream with one child, or else every open one."""
+        """Closes a shard and opens one child. Without an id, it does so for every open shard."""
         self._change_shards("rollover", table, shard_id)
 
     def fail(self, operation: str, error: str, count: int = 1) -> None:

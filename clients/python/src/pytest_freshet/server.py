@@ -90,7 +90,7 @@ class Server:
             self._stop_cleanly()
 
     def account(self, access_key: str | None = None, **options: Any) -> Account:
-        """Clients for this server; a fresh account unless a key is given."""
+        """Returns an account on this server, which is a fresh one unless a key is given."""
         return Account(self.endpoint, access_key, **options)
 
     @property

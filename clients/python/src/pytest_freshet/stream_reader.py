@@ -36,7 +36,7 @@ class StreamReader:
             start = {"ExclusiveStartShardId": last}
 
     def read(self) -> list[RecordTypeDef]:
-        """The records since the last call, oldest first. A call that raises loses none."""
+        """The records since the last call, oldest first. If it raises, the next call has them."""
         shards = self.shards()
         unfinished = {shard["ShardId"] for shard in shards} - self._finished
         for shard in shards:
