@@ -7,7 +7,8 @@
 #include <tuple>
 #include <utility>
 
-#include <boost/asio/redirect_error.hpp>
+#include <boost/asio/as_tuple.hpp>
+#include <boost/asio/deferred.hpp>
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/http/write.hpp>
 
@@ -22,8 +23,11 @@ constexpr std::size_t idle_buffer_bytes = std::size_t{4} << 10;
 // The time-out for a client that holds up a stopping server, or that the server has no room for.
 constexpr Duration short_timeout = std::chrono::seconds(3);
 
-// Makes an awaited call report its failure in `error` instead of throwing.
-auto into(beast::error_code& error) { return asio::redirect_error(use_awaitable, error); }
+// Makes an awaited call return a tuple that starts with its error. Unlike use_awaitable, it
+// allocates no coroutine frame.
+constexpr auto no_throw = asio::as_tuple(asio::deferred);
+
+using Serializer = beast::http::response_serializer<Response::body_type>;
 
 // Adds the headers that are the server's to set, and drops a body that HTTP forbids.
 void complete(Response& response, Verb method, bool keep_alive) {
@@ -53,7 +57,8 @@ Awaitable<void> Connection::serve() {
   std::ignore = stream_.socket.set_option(asio::ip::tcp::no_delay(true), error);
   if (server_.tls) {
     stream_.tls.emplace(stream_.socket, *server_.tls);
-    co_await stream_.tls->async_handshake(asio::ssl::stream_base::server, into(error));
+    std::tie(error) =
+        co_await stream_.tls->async_handshake(asio::ssl::stream_base::server, no_throw);
     if (error) co_return;
   }
 
@@ -80,8 +85,8 @@ Awaitable<void> Connection::serve() {
     open = !refusal && !winding_down_ && parser_->keep_alive();
     share_.add_response(response.body().size());
     complete(response, request.method(), open);
-    beast::http::response_serializer<Response::body_type> serializer(response);
-    co_await beast::http::async_write(stream_, serializer, into(error));
+    Serializer serializer(response);
+    error = std::get<0>(co_await beast::http::async_write(stream_, serializer, no_throw));
     if (error) co_return;
   }
   if (refusal || buffer_.size() != 0) co_await linger();
@@ -93,27 +98,27 @@ Awaitable<beast::error_code> Connection::read_request() {
   // This reads the header, and as much of the body as arrives with it.
   do {
     start_parser();
-    co_await beast::http::async_read_some(stream_, buffer_, *parser_, into(error));
+    error =
+        std::get<0>(co_await beast::http::async_read_some(stream_, buffer_, *parser_, no_throw));
   } while (error == beast::http::error::bad_method && skip_empty_lines());
-  if (error) co_return error;
-  if (surplus_) co_return beast::http::error::bad_alloc;
+  if (!error && surplus_) error = beast::http::error::bad_alloc;
+  if (!error && !parser_->is_done()) error = co_await read_rest_of_body();
+  if (!error && !charge_for_inflating()) error = beast::http::error::bad_alloc;
+  co_return error;
+}
 
-  if (!parser_->is_done()) {
-    if (parser_->expects_continue()) {
-      const Response go_on(Status::continue_, 11);
-      beast::http::response_serializer<Response::body_type> serializer(go_on);
-      co_await beast::http::async_write(stream_, serializer, into(error));
-      if (error) co_return error;
-    }
-    // Beast reads as much at a time as the buffer has room for.
-    if (parser_->content_length_remaining().value_or(buffer_.max_size()) > buffer_.capacity()) {
-      buffer_.reserve(buffer_.max_size());
-    }
-    co_await beast::http::async_read(stream_, buffer_, *parser_, into(error));
+Awaitable<beast::error_code> Connection::read_rest_of_body() {
+  if (parser_->expects_continue()) {
+    const Response go_on(Status::continue_, 11);
+    Serializer serializer(go_on);
+    const auto [error, sent] = co_await beast::http::async_write(stream_, serializer, no_throw);
     if (error) co_return error;
   }
-  if (!charge_for_inflating()) co_return beast::http::error::bad_alloc;
-  co_return error;
+  // Beast reads as much at a time as the buffer has room for.
+  if (parser_->content_length_remaining().value_or(buffer_.max_size()) > buffer_.capacity()) {
+    buffer_.reserve(buffer_.max_size());
+  }
+  co_return std::get<0>(co_await beast::http::async_read(stream_, buffer_, *parser_, no_throw));
 }
 
 // Closing a socket with unread input resets it, and most clients read nothing until they have sent
@@ -125,7 +130,7 @@ Awaitable<void> Connection::linger() {
   std::ignore = stream_.socket.shutdown(Socket::shutdown_send, error);
   buffer_.clear();
   const auto scratch = buffer_.prepare(std::min(idle_buffer_bytes, buffer_.max_size()));
-  while (!error) co_await stream_.socket.async_read_some(scratch, into(error));
+  while (!error) error = std::get<0>(co_await stream_.socket.async_read_some(scratch, no_throw));
 }
 
 void Connection::start_parser() {

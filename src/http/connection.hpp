@@ -50,6 +50,7 @@ class Connection : public boost::intrusive::list_base_hook<
   enum class Wait { NextRequest, Client, Handler };
 
   Awaitable<beast::error_code> read_request();
+  Awaitable<beast::error_code> read_rest_of_body();
   Awaitable<void> linger();
   void start_parser();
   bool skip_empty_lines();
