@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <ranges>
 #include <stdexcept>
 #include <utility>
 #include <vector>
@@ -114,10 +115,9 @@ const Json* find_at(const Json& root, JsonPath path) {
   for (const std::string_view name : path) {
     if (!found->is_object()) return nullptr;
     // If a name is repeated, the last one counts.
-    const auto& members = found->get_ref<const Json::object_t&>();
-    const auto member = std::find_if(members.rbegin(), members.rend(),
-                                     [&](const auto& other) { return other.first == name; });
-    if (member == members.rend() || member->second.is_null()) return nullptr;
+    const auto members = std::views::reverse(found->get_ref<const Json::object_t&>());
+    const auto member = std::ranges::find(members, name, &Json::object_t::value_type::first);
+    if (member == members.end() || member->second.is_null()) return nullptr;
     found = &member->second;
   }
   return found;
