@@ -6,13 +6,13 @@
 #include <string_view>
 #include <utility>
 
-#include "base/codec.hpp"
+#include "postgres/bytea.hpp"
 
 namespace freshet::postgres {
 
 // Writes one EXECUTE of a prepared statement. Only SQL text can hold several statements for one
-// round trip, so the arguments go in that text. Each is a number or hexadecimal digits, which need
-// no escaping, so nothing that a user sends can be read as SQL.
+// round trip, so the arguments go in that text. Each is a number or a literal from append_bytea, so
+// nothing that a user sends can be read as SQL.
 class Call {
  public:
   // Calls with one `name` share a prepared statement, so `definition` must give them the same SQL.
@@ -34,7 +34,8 @@ class Call {
 
   template <class Rows, class Element>
   void add_bytes_array(const Rows& rows, const Element& element) {
-    add_array("ARRAY[", rows, "]::bytea[]", [&](const auto& row) { write_bytea(element(row)); });
+    add_array("ARRAY[", rows, "]::bytea[]",
+              [&](const auto& row) { append_bytea(text_, element(row)); });
   }
 
   // The whole statement, with a semicolon at its end.
@@ -54,15 +55,11 @@ class Call {
   }
 
   void begin_argument();
-  void write_bytea(std::string_view bytes);
 
   std::string name_;
   std::function<std::string()> definition_;
   std::string text_;
   bool has_arguments_ = false;
 };
-
-// Decodes a bytea of a result, which PostgreSQL writes as `\x` and lower-case hexadecimal digits.
-Bytes from_bytea(std::string_view field);
 
 }  // namespace freshet::postgres

@@ -17,7 +17,7 @@ constexpr const char* settings =
     "SET lock_timeout = '15s';"
     "SET default_transaction_isolation = 'read committed';"
     "SET client_min_messages = 'error';"
-    // Bytes travel in both directions as \x and hexadecimal digits.
+    // bytea.hpp relies on these two.
     "SET standard_conforming_strings = on; SET bytea_output = 'hex';"
     // Every statement has one good plan, down the primary key, whatever the statistics say.
     "SET plan_cache_mode = 'force_generic_plan'; SET enable_seqscan = off;"
@@ -31,8 +31,8 @@ constexpr const char* settings =
 constexpr std::chrono::seconds read_timeout(10);
 constexpr std::chrono::seconds write_timeout(30);
 
-// A script takes eight times the memory of its data: hexadecimal doubles it, and libpqxx and libpq
-// make three copies. So a larger batch is sent in pieces of about this size.
+// A script can take eight times the memory of its data: encoding may double it, and libpqxx and
+// libpq make three copies. So a larger batch is sent in pieces of about this size.
 constexpr std::size_t piece_bytes = std::size_t{4} << 20;
 
 // Removes the first piece from `rest`, and returns it.

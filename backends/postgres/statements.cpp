@@ -12,6 +12,7 @@
 #include <fmt/ranges.h>
 
 #include "base/packing.hpp"
+#include "postgres/bytea.hpp"
 
 namespace freshet::postgres {
 namespace {

@@ -81,6 +81,30 @@ TEST_ON_BOTH("every space stores, replaces and erases any bytes") {
   CHECK(stored_values(*store, all) == std::vector<std::optional<Bytes>>(space_count));
 }
 
+TEST_ON_BOTH("any byte is stored exactly, alone or among text, and none is taken for SQL") {
+  const Database database(backend);
+  const auto store = database.open();
+  std::vector<Bytes> samples{"'); DROP TABLE items; --", R"(\x41, \101 and \\ are text)",
+                             R"(text that ends with \)", R"(it''s \' $$ E'\n' /* {"a",NULL})"};
+  for (int byte = 0; byte < 256; ++byte) {
+    const Bytes alone(1, static_cast<char>(byte));
+    samples.insert(samples.end(), {alone, alone + "101 and text", "text and " + alone + alone});
+  }
+  Batch batch;
+  for (const Bytes& sample : samples) batch.push_back({row(sample), sample});
+  commit(*store, batch);
+
+  std::vector<Bytes> keys;
+  std::vector<Bytes> values;
+  scan_all(*store, {Space::Items, "t", KeyRange::all(), 1000}, [&](const Row& each) {
+    keys.push_back(each.key);
+    values.push_back(each.value);
+  });
+  std::ranges::sort(samples);
+  CHECK(keys == samples);
+  CHECK(values == samples);
+}
+
 TEST_ON_BOTH("the longest key and the largest record fit") {
   const Database database(backend);
   const auto store = database.open();
