@@ -21,8 +21,8 @@ std::optional<Instant> parse_date(std::string_view text) {
 }
 
 std::string_view current_date() {
-  thread_local std::time_t formatted_at = 0;
-  thread_local std::string date;
+  static thread_local std::time_t formatted_at = 0;
+  static thread_local std::string date;
   if (const std::time_t now = std::time(nullptr); now != formatted_at) {
     date = fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT", fmt::gmtime(now));
     formatted_at = now;

@@ -24,7 +24,7 @@ auto owned(Codec* codec, void (*release)(Codec*)) {
 
 // A weight such as "q=0.0" rules a coding out.
 bool has_zero_weight(const beast::http::param_list& parameters) {
-  return std::any_of(parameters.begin(), parameters.end(), [](const auto& parameter) {
+  return std::ranges::any_of(parameters, [](const auto& parameter) {
     return beast::iequals(parameter.first, "q") && parse_whole<double>(parameter.second) == 0.0;
   });
 }

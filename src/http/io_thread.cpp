@@ -58,6 +58,7 @@ void IoThread::age_connections_periodically() {
   const Duration tick = tick_for(server_.limits);
   ticker_.expires_after(tick);
   // It is noexcept because a loop that had lost its ticker would never time a client out.
+  // NOLINTNEXTLINE(bugprone-exception-escape)
   ticker_.async_wait([this, tick](const beast::error_code&) noexcept {
     if (is_drained()) return;
     for (Connection& connection : connections_) connection.age(tick);

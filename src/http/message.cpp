@@ -35,7 +35,7 @@ std::string_view query(const Request& request) {
 }
 
 void replace_line_breaks(Fields& fields) {
-  if (std::none_of(fields.begin(), fields.end(), has_line_break)) return;
+  if (std::ranges::none_of(fields, has_line_break)) return;
   const Fields original = fields;
   fields.clear();
   for (const auto& field : original) {
