@@ -14,10 +14,10 @@ constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return to_upper(c) >= 'A' && to_upper(c) <= 'Z'; }
 constexpr bool is_alphanumeric(char c) { return is_letter(c) || is_digit(c); }
 
-bool equals_ignoring_case(std::string_view, std::string_view);
-std::string lower_case(std::string_view);
+bool equals_ignoring_case(std::string_view a, std::string_view b);
+std::string lower_case(std::string_view text);
 // The text without the spaces and tabs around it.
-std::string_view trimmed(std::string_view);
+std::string_view trimmed(std::string_view text);
 
 // Nullopt unless all of the text is one number that fits the type. An integer may take a base.
 template <class Arithmetic>

@@ -31,7 +31,8 @@ class JsonView;
 // nodes would cost more to build than the rest of a GetItem.
 class JsonDocument {
  public:
-  // Far above an item's 32 levels (64 in JSON), so that those get DynamoDB's own message.
+  // An item may have 32 levels, which are 64 in JSON. This is far more, so that an item that is too
+  // deep is parsed, and gets DynamoDB's own message.
   static constexpr std::size_t max_depth = 256;
   // A 16 MB request made of the smallest attribute values has about 3.4 million.
   static constexpr std::size_t max_nodes = 3'500'000;

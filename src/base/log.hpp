@@ -25,7 +25,7 @@ struct Options {
 };
 
 // Sends the log to standard error.
-void configure(const Options&);
+void configure(const Options& options);
 
 bool shows_debug();
 

@@ -21,6 +21,6 @@ constexpr double epoch_seconds(Instant instant) {
 Instant wall_clock_now();
 
 // UTC, as YYYY-MM-DDThh:mm:ss.sss.
-std::string format_timestamp(Instant);
+std::string format_timestamp(Instant instant);
 
 }  // namespace freshet

@@ -40,7 +40,8 @@ void warn_of_moved_clock(const engine::ClockReading& clock) {
 }  // namespace
 
 void serve(const ServeOptions& options) {
-  // A limit on file size then fails the write, as a full disk does, and not the whole server.
+  // With this ignored, a limit on file size fails one write, as a full disk does, instead of
+  // killing the server.
   std::signal(SIGXFSZ, SIG_IGN);
   log::configure(options.log);
   server::Options access = access_for(options);

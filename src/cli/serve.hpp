@@ -27,6 +27,6 @@ struct ServeOptions {
 };
 
 // Serves until SIGTERM or SIGINT. If it cannot start, throws one line that names the cause.
-void serve(const ServeOptions&);
+void serve(const ServeOptions& options);
 
 }  // namespace freshet::cli

@@ -6,6 +6,6 @@
 namespace freshet::cli {
 
 // Parsing the command then fills in the options.
-void add_serve_flags(FlagSet, ServeOptions&);
+void add_serve_flags(FlagSet flags, ServeOptions& options);
 
 }  // namespace freshet::cli

@@ -9,7 +9,7 @@
 namespace freshet::engine {
 namespace {
 
-// Positions have 16 digits, which last until 2286.
+// The clock stops short of 2286, when positions would outgrow their 16 digits.
 constexpr Instant latest_time = std::chrono::sys_days(std::chrono::year(2201) / 1 / 1);
 
 // Returns the new time.
@@ -39,7 +39,8 @@ Engine::~Engine() = default;
 
 void Engine::submit(WriteRequest request, WriteCallback done) {
   FRESHET_INVARIANT(!request.writes.empty());
-  // A table commits one batch at a time, so its writes gain most by sharing a committer.
+  // A table commits one batch at a time, so all of its writes go to one committer, to share
+  // batches.
   const std::hash<std::string> hash;
   const std::size_t share = hash(request.writes.front().table.text()) ^ hash(request.owner.account);
   committers_[share % committers_.size()]->submit({std::move(request), std::move(done)});

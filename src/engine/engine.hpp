@@ -19,6 +19,8 @@ class Store;
 namespace freshet::engine {
 
 class Committer;
+// The tests define this, to run one step of a job at a time.
+struct TestAccess;
 
 struct ClockReading {
   Instant now;
@@ -60,7 +62,6 @@ class Engine {
   bool is_local() const;
 
  private:
-  // The tests define this, to run one job's step at a time.
   friend struct TestAccess;
 
   std::unique_ptr<Context> context_;

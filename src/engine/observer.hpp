@@ -5,7 +5,7 @@
 
 namespace freshet::engine {
 
-// Told of work that is done, for metrics. Called from any thread.
+// Hears what the engine has done, for metrics. Calls come from any thread, and must not block.
 class Observer {
  public:
   virtual ~Observer() = default;

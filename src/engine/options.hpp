@@ -19,10 +19,10 @@ inline constexpr auto shard_id_forms = enum_names<ShardIdForm>({
 inline constexpr std::size_t max_open_shards = 256;
 
 struct Options {
-  // Without it, a stream starts with 4 shards if its table is on demand, and otherwise with 1.
+  // How many shards a stream starts with. If absent, 4 for a table on demand, and otherwise 1.
   std::optional<std::size_t> shards;
   ShardIdForm shard_ids = ShardIdForm::Table;
-  // Zero is for ever.
+  // Zero means that shards never roll over.
   Duration shard_lifetime = std::chrono::hours(4);
   Duration retention = std::chrono::hours(24);
   // How often old records are trimmed, and how often expired items are deleted.

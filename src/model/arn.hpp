@@ -10,7 +10,7 @@ namespace freshet {
 
 // Whether the text is 3 to 255 letters, digits, '_', '.' and '-', as table and index names are.
 bool is_plain_name(std::string_view text);
-// The same test of its characters alone. Empty text fails it.
+// Whether the text has only those characters, whatever its length. Empty text fails.
 bool has_plain_characters(std::string_view text);
 
 inline constexpr std::size_t min_name_length = 3;
@@ -20,7 +20,7 @@ struct TableArn {
   Namespace owner;
   TableName table;
 
-  static std::optional<TableArn> parse(std::string_view);
+  static std::optional<TableArn> parse(std::string_view text);
   std::string text() const;
   bool operator==(const TableArn&) const = default;
 };
@@ -30,7 +30,7 @@ struct StreamArn {
   TableName table;
   StreamLabel label;
 
-  static std::optional<StreamArn> parse(std::string_view);
+  static std::optional<StreamArn> parse(std::string_view text);
   std::string text() const;
   bool operator==(const StreamArn&) const = default;
 };

@@ -8,7 +8,8 @@
 namespace freshet {
 namespace {
 
-// These take the position where something begins in canonical JSON, and give the one after it.
+// Each of these takes the offset at which something begins in stored JSON, and returns the offset
+// after it.
 
 std::size_t end_of_string(std::string_view json, std::size_t at) {
   for (;;) {

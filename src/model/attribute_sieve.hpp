@@ -15,10 +15,10 @@ class AttributeSieve {
  public:
   explicit AttributeSieve(std::span<const std::string_view> names);
 
-  Item sift(const StoredItem&) const;
+  Item sift(const StoredItem& item) const;
 
  private:
-  // As canonical JSON spells them, quotes included; ascending.
+  // The names in ascending order, spelt as in stored JSON, with their quotes.
   std::vector<std::string> quoted_names_;
 };
 

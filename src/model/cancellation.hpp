@@ -26,7 +26,7 @@ class ConditionFailed : public ApiError {
   std::optional<StoredItem> item_;
 };
 
-// What one action of a cancelled transaction met. By default, that is no fault.
+// Why one action of a cancelled transaction failed. The default says that it did not.
 struct CancellationReason {
   static CancellationReason of(const ApiError& error);
 

@@ -38,8 +38,8 @@ enum class ErrorCode {
 };
 
 // AWS's name for the code, such as "ValidationException".
-std::string_view name_of(ErrorCode);
-std::optional<ErrorCode> error_code_named(std::string_view);
+std::string_view name_of(ErrorCode code);
+std::optional<ErrorCode> error_code_named(std::string_view name);
 
 // The only exception that clients see as such; any other becomes a 500.
 class ApiError : public std::runtime_error {

@@ -84,7 +84,7 @@ std::vector<JsonView> expect_members(JsonView json) {
   std::vector<JsonView> members;
   members.reserve(expect_object(json).size());
   for (const JsonView member : json) members.push_back(member);
-  // Names lie in the document in written order.
+  // Equal names are ordered by address, which is the order in which they were written.
   std::ranges::sort(members, [](JsonView left, JsonView right) {
     const int by_name = left.key().compare(right.key());
     return by_name != 0 ? by_name < 0 : left.key().data() > right.key().data();

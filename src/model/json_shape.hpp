@@ -13,14 +13,14 @@ namespace freshet {
 JsonDocument expect_json(std::string_view text);
 
 // Each takes a JSON value as one kind, or throws the SerializationException that AWS does.
-std::string_view expect_string(JsonView);
-bool expect_boolean(JsonView);
-JsonView expect_number(JsonView);
-Bytes expect_base64(JsonView);
-JsonView expect_array(JsonView);
-JsonView expect_object(JsonView);
+std::string_view expect_string(JsonView json);
+bool expect_boolean(JsonView json);
+JsonView expect_number(JsonView json);
+Bytes expect_base64(JsonView json);
+JsonView expect_array(JsonView json);
+JsonView expect_object(JsonView json);
 
 // An object's members in order of name. Of several with one name, the last wins.
-std::vector<JsonView> expect_members(JsonView);
+std::vector<JsonView> expect_members(JsonView json);
 
 }  // namespace freshet

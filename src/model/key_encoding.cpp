@@ -8,16 +8,17 @@ namespace {
 
 using namespace std::string_view_literals;
 
-// The end sorts below every byte, an escaped zero included.
+// A string's terminator must sort below every byte, so a zero within it is escaped to sort higher.
 constexpr std::string_view escaped_zero = "\x00\xFF"sv;
 constexpr std::string_view end_of_bytes = "\x00\x01"sv;
 
-// A class, the exponent, then the digits. A negative number inverts all but its class.
+// Writes a byte for the sign, then the exponent, then the digits. For a negative number the last
+// two are inverted, so that a greater magnitude sorts lower.
 void append_number(Bytes& key, const Number& number) {
   constexpr char negative = 1;
   constexpr char zero = 2;
   constexpr char positive = 3;
-  // There are exactly 256 exponents.
+  // DynamoDB's numbers have exactly 256 exponents, so this makes each fit a byte.
   constexpr int exponent_bias = 129;
 
   if (number.digits().empty()) {

@@ -37,10 +37,10 @@ struct KeySchema {
 };
 
 // Adds to `into` those of the schema's attributes that `from` has.
-void copy_key(const KeySchema&, const Item& from, Item& into);
+void copy_key(const KeySchema& schema, const Item& from, Item& into);
 
 // An empty string or binary cannot be a key's value. The check throws ValidationException.
 inline bool is_empty_key_value(const Value& value) { return size_bytes(value) == 0; }
-void check_not_empty(const KeyAttribute&, const Value&);
+void check_not_empty(const KeyAttribute& attribute, const Value& value);
 
 }  // namespace freshet

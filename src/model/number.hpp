@@ -26,10 +26,10 @@ class Number {
   const std::string& digits() const { return digits_; }
   int exponent() const { return exponent_; }
 
-  Number operator+(const Number&) const;
-  Number operator-(const Number&) const;
+  Number operator+(const Number& other) const;
+  Number operator-(const Number& other) const;
   bool operator==(const Number&) const = default;
-  std::strong_ordering operator<=>(const Number&) const;
+  std::strong_ordering operator<=>(const Number& other) const;
 
  private:
   std::string digits_;

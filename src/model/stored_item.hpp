@@ -13,7 +13,7 @@ class StoredItem {
  public:
   static constexpr std::size_t max_size_bytes = std::size_t{400} * 1024;
 
-  explicit StoredItem(const Item&);
+  explicit StoredItem(const Item& item);
   static StoredItem from_row(Bytes row) { return {FromRow{}, std::move(row)}; }
 
   const Bytes& row() const { return row_; }

@@ -25,7 +25,7 @@ struct Binary {
   auto operator<=>(const Binary&) const = default;
 };
 
-// Members ascend, so that equal sets compare equal and are stored alike.
+// Members are sorted, so that equal sets compare equal and are stored alike.
 template <class Member>
 struct Set {
   std::vector<Member> members;
@@ -38,7 +38,7 @@ using List = std::vector<Value>;
 class Map {
  public:
   Map() = default;
-  // In any order. Of several with one name, the last wins.
+  // Takes attributes in any order. Of several with one name, the last wins.
   explicit Map(std::vector<Attribute> attributes);
 
   const Value* find(std::string_view name) const;
@@ -50,7 +50,7 @@ class Map {
   bool empty() const;
   std::vector<Attribute>::const_iterator begin() const;
   std::vector<Attribute>::const_iterator end() const;
-  bool operator==(const Map&) const;
+  bool operator==(const Map& other) const;
 
  private:
   std::vector<Attribute> attributes_;
@@ -58,7 +58,7 @@ class Map {
 
 using Item = Map;
 
-// In the order of Value's alternatives.
+// These are in the order of the alternatives of Value::Variant.
 enum class ValueType {
   String,
   Number,
@@ -107,7 +107,7 @@ class Value {
     return std::get_if<T>(&variant_);
   }
 
-  bool operator==(const Value&) const;
+  bool operator==(const Value& other) const;
 
  private:
   Variant variant_;
@@ -124,13 +124,13 @@ struct Attribute {
 inline Value::Value(Variant variant) : variant_(std::move(variant)) {}
 
 // Orders two strings, two numbers or two binaries; any other pair is unordered.
-std::partial_ordering compare(const Value&, const Value&);
+std::partial_ordering compare(const Value& left, const Value& right);
 
 // Sizes as DynamoDB counts them for its limits and for capacity.
-std::size_t size_bytes(const Value&);
-std::size_t size_bytes(const Item&);
+std::size_t size_bytes(const Value& value);
+std::size_t size_bytes(const Item& item);
 
 // Throws ValidationException if lists and maps nest deeper than DynamoDB's 32 levels.
-void check_nesting(const Item&);
+void check_nesting(const Item& item);
 
 }  // namespace freshet

@@ -7,11 +7,11 @@
 namespace freshet {
 
 // These read DynamoDB's JSON, and throw AWS's errors for a value that no request may hold.
-Value read_value(JsonView);
-Item read_item(JsonView);
+Value read_value(JsonView json);
+Item read_item(JsonView json);
 
 // These write it canonically: equal values give equal bytes.
-void write_value(JsonWriter&, const Value&);
-void write_item(JsonWriter&, const Item&);
+void write_value(JsonWriter& out, const Value& value);
+void write_item(JsonWriter& out, const Item& item);
 
 }  // namespace freshet

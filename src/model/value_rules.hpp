@@ -16,7 +16,7 @@ inline constexpr std::size_t max_nesting_level = 32;
 void check_nesting_level(std::size_t level);
 void check_attribute_name(std::string_view name);
 
-// The set of strings, numbers or binaries in any order, or nullopt if two are equal.
+// Makes a set of strings, numbers or binaries, given in any order. Nullopt if two are equal.
 template <class Member>
 std::optional<Set<Member>> set_of(std::vector<Member> members);
 
@@ -35,6 +35,6 @@ constexpr bool is_set(ValueType type) {
 }
 
 // The content of a string or binary; nullopt for other types.
-std::optional<std::string_view> bytes_of(const Value&);
+std::optional<std::string_view> bytes_of(const Value& value);
 
 }  // namespace freshet

@@ -22,7 +22,7 @@ enum class Wording {
 
 // A value as AWS prints it in a message, shortened if it is long: [a, b] or {key=value}.
 // `shape` names the structure that a list holds, which then prints as Shape(key=value).
-std::string printed(JsonView, std::string_view shape = {});
+std::string printed(JsonView value, std::string_view shape = {});
 
 // "TableName" as "tableName", and "SSESpecification" as "sSESpecification".
 std::string camel_cased(std::string_view name);
@@ -33,7 +33,7 @@ std::string enum_constraint(std::span<const std::string_view> allowed);
 class Violations {
  public:
   // `value` is as printed(), or nullopt for a missing member.
-  void add(Wording, std::string_view path, const std::optional<std::string>& value,
+  void add(Wording wording, std::string_view path, const std::optional<std::string>& value,
            std::string_view constraint);
 
   // Throws the ValidationException that lists them, if there are any.

@@ -28,10 +28,10 @@ class Authenticator {
       : credentials_(std::move(credentials)), shared_(shared) {}
 
   // Whose tables the request sees. Throws AWS's error if it is not let in.
-  Namespace admit(const http::Request&, Access) const;
+  Namespace admit(const http::Request& request, Access access) const;
 
  private:
-  Namespace identify(const http::Request&, Access) const;
+  Namespace identify(const http::Request& request, Access access) const;
 
   std::optional<auth::Credentials> credentials_;
   bool shared_;

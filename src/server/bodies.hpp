@@ -10,13 +10,13 @@
 namespace freshet::server {
 
 // The size of the body once it is inflated.
-std::size_t plain_size(const http::Request&);
-// Unless one is `required`, no body reads as an empty object.
-JsonDocument parse_body(const http::Request&, bool required);
+std::size_t plain_size(const http::Request& request);
+// Inflates and parses the body. An empty one reads as an empty object, unless a body is `required`.
+JsonDocument parse_body(const http::Request& request, bool required);
 
 http::Response json_response(api::Body body);
 
 // Gzips a large body, if the request allows that.
-void compress(http::Response&, const http::Request&);
+void compress(http::Response& response, const http::Request& request);
 
 }  // namespace freshet::server

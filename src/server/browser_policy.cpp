@@ -17,8 +17,8 @@ std::string_view host_in(std::string_view authority) {
   return host;
 }
 
-// DNS rebinding needs a name whose records the page's author controls. An address is no name, and
-// nobody can register a bare label or a name in these domains.
+// DNS rebinding needs a name whose records the page's author controls. That rules out an address, a
+// name with no dot, and the domains below, since nobody can register those.
 bool cannot_be_rebound(std::string_view host) {
   const auto in_address = [](char c) { return c == '.' || is_digit(c); };
   if (host.starts_with('[') || std::ranges::all_of(host, in_address)) return true;

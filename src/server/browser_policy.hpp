@@ -15,8 +15,8 @@ class BrowserPolicy {
   BrowserPolicy(const std::vector<std::string>& allowed_origins, bool loopback);
 
   // Throws a 403 for a request that a foreign page may have made. Returns whether the request is
-  // from an allowed origin, which then needs let_origin_read().
-  bool admit(const http::Request&) const;
+  // from an allowed origin, whose answer must then go through let_origin_read().
+  bool admit(const http::Request& request) const;
 
  private:
   bool admits_host(std::string_view authority) const;
@@ -27,8 +27,8 @@ class BrowserPolicy {
   std::string machine_name_;
 };
 
-void let_origin_read(http::Response&, const http::Request&);
+void let_origin_read(http::Response& response, const http::Request& request);
 // The answer to OPTIONS. It allows nothing until let_origin_read() adds to it.
-http::Response preflight_response(const http::Request&);
+http::Response preflight_response(const http::Request& request);
 
 }  // namespace freshet::server

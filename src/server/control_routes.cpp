@@ -36,7 +36,7 @@ api::Body advance_clock(const Fields& in, const Call& call) {
   in.require("AdvanceSeconds");
   const double seconds = in.optional_real("AdvanceSeconds").value_or(0);
   if (seconds < 0) throw validation_error("AdvanceSeconds cannot be negative");
-  // Any longer and it might not fit a Duration; the engine refuses far less.
+  // The cap keeps the step within a Duration. The engine refuses much shorter steps than that.
   const std::chrono::duration<double> advance(std::min(seconds, 1e12));
   const Instant now = call.engine().advance_clock(std::chrono::round<Duration>(advance));
   return api::body_of([&](JsonWriter& out) { out.real("Now", epoch_seconds(now)); });

@@ -19,8 +19,8 @@ class HttpError : public ApiError {
 
 // The error for a request that finds no room. SDKs retry it.
 ApiError overloaded();
-HttpError error_for(http::Refusal);
+HttpError error_for(http::Refusal refusal);
 
-http::Response error_response(const ApiError&);
+http::Response error_response(const ApiError& error);
 
 }  // namespace freshet::server

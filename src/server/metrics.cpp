@@ -30,7 +30,7 @@ class OperationMeter : public Meter {
   void record(std::chrono::nanoseconds elapsed, std::optional<ErrorCode> error) override {
     requests_.Increment();
     latency_.Observe(std::chrono::duration<double>(elapsed).count());
-    // Looked up each time, since few of the pairs ever occur.
+    // The counter is looked up each time, since few pairs of operation and error ever occur.
     if (error) {
       errors_.Add({{"operation", operation_}, {"error", std::string(name_of(*error))}}).Increment();
     }

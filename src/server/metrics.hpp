@@ -17,7 +17,7 @@ class Meter {
   virtual ~Meter() = default;
 
   virtual std::string_view operation() const = 0;
-  virtual void record(std::chrono::nanoseconds elapsed, std::optional<ErrorCode>) = 0;
+  virtual void record(std::chrono::nanoseconds elapsed, std::optional<ErrorCode> error) = 0;
 };
 
 // What /metrics reports. Labels come from the route tables and from the engine, never from a

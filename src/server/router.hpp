@@ -27,10 +27,10 @@ struct Endpoint {
 // Finds the endpoint for a request. Never changes once built.
 class Router {
  public:
-  Router(Metrics&, bool test_controls);
+  Router(Metrics& metrics, bool test_controls);
 
   // A request that matches no route gets an endpoint that says so.
-  const Endpoint& find(const http::Request&) const;
+  const Endpoint& find(const http::Request& request) const;
   Meter& unknown_meter() const { return *unknown_operation_.meter; }
 
  private:

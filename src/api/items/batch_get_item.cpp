@@ -14,13 +14,13 @@ namespace {
 
 constexpr std::int64_t max_keys = 100;
 
-// One table's KeysAndAttributes, and what became of it.
+// One table's KeysAndAttributes, and what was read for it.
 struct Share {
   const TableRequests* requests;
   Fields in;
   JsonView keys;
   std::size_t key_count;
-  // Fewer than the keys if the answer filled up.
+  // There are fewer outcomes than keys if the answer filled up.
   std::span<const engine::ReadOutcome> outcomes;
 
   bool is_finished() const { return outcomes.size() == key_count; }
@@ -55,7 +55,8 @@ void deal_out(std::span<const engine::ReadOutcome> outcomes, std::vector<Share>&
   }
 }
 
-// By doubling, an answer of 16 MB would take 48 at its last step.
+// The bytes to reserve for the answer. Growing to 16 MB by doubling would need 48 MB at the last
+// step.
 std::size_t room_for(std::span<const engine::ReadOutcome> outcomes) {
   std::size_t bytes = 0;
   for (const engine::ReadOutcome& outcome : outcomes) {
@@ -72,7 +73,7 @@ void write_found(JsonWriter& out, const Share& share) {
   });
 }
 
-// The share as it was sent, less the keys that were read.
+// Writes the table's part of UnprocessedKeys: its request, less the keys that were read.
 void write_remainder(JsonWriter& out, const Share& share) {
   out.object(share.requests->json.key(), [&] {
     out.array("Keys", [&] {

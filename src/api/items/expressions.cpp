@@ -44,7 +44,7 @@ void refuse_mixing(const Fields& in, ParameterNames modern, ParameterNames legac
 // A projection holds no values.
 bool takes_values(std::string_view parameter) { return parameter != "ProjectionExpression"; }
 
-// Nullopt too for an operation that has no such parameter.
+// Reads ExpressionAttributeValues. Nullopt if it is absent, or if the operation has no use for it.
 std::optional<JsonView> placeholder_values(const Fields& in, ParameterNames modern) {
   const std::optional<JsonView> values = in.optional_map(values_parameter);
   if (!values || std::ranges::none_of(modern, takes_values)) return std::nullopt;

@@ -10,7 +10,8 @@
 
 namespace freshet::api {
 
-// What a structure's expressions say, or else the legacy parameters that stand for them.
+// The parsed expressions of a request, or of one action in it. Legacy parameters, such as Expected,
+// are parsed into the same form.
 struct Expressions {
   std::optional<expression::Condition> key_condition;
   // A write's condition or a read's filter.
@@ -21,12 +22,13 @@ struct Expressions {
 
 using ParameterNames = std::initializer_list<std::string_view>;
 
-// Reads only the parameters that are named, which are in the order that AWS's messages list them.
-// Throws for a bad expression, an unused placeholder, or a mix of the two kinds.
-Expressions read_expressions(const Fields&, ParameterNames modern, ParameterNames legacy = {});
+// Reads only the parameters that are named. Name them in the order in which AWS's messages list
+// them. Throws for a bad expression, an unused placeholder, or a mix of modern and legacy
+// parameters.
+Expressions read_expressions(const Fields& in, ParameterNames modern, ParameterNames legacy = {});
 
 // The same for a read by key, which has at most a projection. Null if it has none.
-std::shared_ptr<const expression::Projection> read_projection(const Fields&,
+std::shared_ptr<const expression::Projection> read_projection(const Fields& in,
                                                               ParameterNames legacy = {});
 
 }  // namespace freshet::api

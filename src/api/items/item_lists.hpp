@@ -12,9 +12,9 @@ namespace freshet::api {
 inline constexpr Bounds transaction_length{.min = 1, .max = 100};
 
 // Writes "Items", with one allocation however many there are.
-void write_items(JsonWriter&, std::span<const StoredItem>);
+void write_items(JsonWriter& out, std::span<const StoredItem> items);
 
 // Writes a read transaction's "Responses": one for each outcome, empty where it has no attribute.
-void write_item_responses(JsonWriter&, std::span<const engine::ReadOutcome>);
+void write_item_responses(JsonWriter& out, std::span<const engine::ReadOutcome> outcomes);
 
 }  // namespace freshet::api

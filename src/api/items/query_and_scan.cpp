@@ -23,7 +23,7 @@ constexpr auto selects = enum_names<Select>({
     {Select::AllProjectedAttributes, "ALL_PROJECTED_ATTRIBUTES"},
 });
 
-// The members that Query and Scan share, but for those that have to be compiled.
+// Reads the members that Query and Scan share, other than their expressions.
 PageRequest read_settings(const Fields& in, const Namespace& caller, Wording of_limit) {
   PageRequest request;
   request.owner = caller;

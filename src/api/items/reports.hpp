@@ -22,19 +22,21 @@ class Reports {
   // How ConsumedCapacity is laid out. All but the first have an entry for each table.
   enum class Layout { OneTable, Batch, ReadTransaction, WriteTransaction };
 
-  static Reports of_capacity(const Fields&);
-  static Reports of_capacity_and_collections(const Fields&);
+  static Reports of_capacity(const Fields& in);
+  static Reports of_capacity_and_collections(const Fields& in);
 
   // Reports call a table what the request called it, which may be its ARN.
-  void note_spelling(const TableName&, std::string_view spelling);
+  void note_spelling(const TableName& table, std::string_view spelling);
 
-  void charge(const TableName&, const engine::Consumption&);
+  void charge(const TableName& table, const engine::Consumption& consumed);
   // Writes what has been charged.
-  void write_capacity(JsonWriter&, Layout) const;
+  void write_capacity(JsonWriter& out, Layout layout) const;
 
   // These charge for a whole request, and write all of its reports.
-  void write(JsonWriter&, const engine::GetRequest&, std::span<const engine::ReadOutcome>);
-  void write(JsonWriter&, const engine::WriteRequest&, const engine::WriteResult&);
+  void write(JsonWriter& out, const engine::GetRequest& request,
+             std::span<const engine::ReadOutcome> outcomes);
+  void write(JsonWriter& out, const engine::WriteRequest& request,
+             const engine::WriteResult& result);
 
  private:
   struct Charge {
@@ -42,10 +44,10 @@ class Reports {
     engine::Consumption consumed;
   };
 
-  std::string_view spelling_of(const TableName&) const;
-  void write_charge(JsonWriter&, const Charge&, Layout) const;
-  void write_collections(JsonWriter&, const engine::WriteRequest&,
-                         const engine::WriteResult&) const;
+  std::string_view spelling_of(const TableName& table) const;
+  void write_charge(JsonWriter& out, const Charge& charge, Layout layout) const;
+  void write_collections(JsonWriter& out, const engine::WriteRequest& request,
+                         const engine::WriteResult& result) const;
 
   Detail detail_ = Detail::None;
   bool wants_collections_ = false;

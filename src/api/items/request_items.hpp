@@ -12,7 +12,7 @@ namespace freshet::api {
 // One table's share of a batch.
 struct TableRequests {
   TableName table;
-  // Its key is the table's name or ARN.
+  // The member of RequestItems, whose key is the table's name or ARN.
   JsonView json;
 };
 
@@ -22,7 +22,7 @@ class RequestItems {
   static constexpr std::string_view member = "RequestItems";
 
   // Throws if it is missing or empty, or names a table badly.
-  RequestItems(const Fields&, const Namespace& caller, std::string_view operation,
+  RequestItems(const Fields& in, const Namespace& caller, std::string_view operation,
                std::size_t max_items);
 
   const std::vector<TableRequests>& tables() const { return tables_; }

@@ -12,11 +12,12 @@ namespace freshet::api {
 
 enum class ActionKind { Put, Update, Delete, Check };
 
-// One write, as PutItem, UpdateItem, DeleteItem and a transaction's actions all describe it.
-// AWS reports every broken constraint before any other fault, so reading is apart from compiling.
+// One write, as PutItem, UpdateItem, DeleteItem and a transaction's actions all describe it. AWS
+// reports broken constraints before any other fault, so the constructor only reads the fields, and
+// compiling them is a second step.
 class WriteAction {
  public:
-  WriteAction(ActionKind, const Fields&, const Namespace& caller);
+  WriteAction(ActionKind kind, const Fields& in, const Namespace& caller);
 
   const TableName& table() const { return table_; }
   std::string_view table_spelling() const { return in_.string("TableName"); }
@@ -37,15 +38,16 @@ class WriteAction {
 };
 
 // Reads ReturnValuesOnConditionCheckFailure.
-bool wants_item_on_failure(const Fields&);
+bool wants_item_on_failure(const Fields& in);
 
 using expression::ReturnValues;
 
-// Nullopt where there would be no attribute. Takes whole items out of the outcome.
-std::optional<StoredItem> returned_item(ReturnValues, const engine::ItemWrite&,
-                                        engine::WriteOutcome&);
+// The item that ReturnValues asks for, or nullopt if it would be empty. It may be moved out of
+// `outcome`.
+std::optional<StoredItem> returned_item(ReturnValues wanted, const engine::ItemWrite& write,
+                                        engine::WriteOutcome& outcome);
 
-engine::WriteRequest single_write(const Namespace& owner, engine::ItemWrite);
+engine::WriteRequest single_write(const Namespace& owner, engine::ItemWrite write);
 
 // Has the request committed. If it fails, that is the answer. Otherwise the answer has the members
 // that `write_members(JsonWriter&, const WriteRequest&, WriteResult&)` writes.

@@ -26,7 +26,7 @@ class Faults {
   static constexpr std::size_t max_pending_per_account = 100;
 
   // An empty `operation` matches all. Both throw LimitExceeded if too many are pending.
-  void add(const std::string& account, std::string_view operation, Fault, std::int64_t calls);
+  void add(const std::string& account, std::string_view operation, Fault fault, std::int64_t calls);
   void add_empty_pages(const std::string& account, std::int64_t pages);
   void clear(const std::string& account);
 
@@ -45,8 +45,8 @@ class Faults {
     std::int64_t remaining;
   };
 
-  void add(Pending);
-  std::optional<Fault> take(const std::string& account, Kind, std::string_view operation);
+  void add(Pending pending);
+  std::optional<Fault> take(const std::string& account, Kind kind, std::string_view operation);
 
   // Whether any fault is pending, for callers that hold no lock.
   std::atomic<bool> any_ = false;

@@ -13,7 +13,7 @@
 
 namespace freshet::api {
 
-// On a number's value, or on the length of anything else.
+// Limits on a number's value, or on the length of a string or a list.
 struct Bounds {
   std::int64_t min = std::numeric_limits<std::int64_t>::min();
   std::int64_t max = std::numeric_limits<std::int64_t>::max();
@@ -22,7 +22,7 @@ struct Bounds {
 };
 
 // Throws SerializationException unless the value is of that kind.
-void expect_kind(JsonView, JsonKind);
+void expect_kind(JsonView value, JsonKind kind);
 
 // Typed reads of one structure in a request. The views that it gives last as long as the request.
 //
@@ -34,18 +34,18 @@ class Fields {
   Fields(JsonView object, Violations& violations) : object_(object), violations_(&violations) {}
 
   // The same fields, whose violations (and their children's) are worded another way.
-  Fields worded(Wording) const;
+  Fields worded(Wording wording) const;
   // Throws if any read of this request has broken a constraint.
   void check() const { violations_->check(); }
 
   bool has(std::string_view name) const { return object_.find(name).has_value(); }
   JsonView json() const { return object_; }
 
-  std::string_view string(std::string_view name, Bounds = {}) const;
-  std::optional<std::string_view> optional_string(std::string_view name, Bounds = {}) const;
+  std::string_view string(std::string_view name, Bounds length = {}) const;
+  std::optional<std::string_view> optional_string(std::string_view name, Bounds length = {}) const;
 
-  std::int64_t integer(std::string_view name, Bounds = {}) const;
-  std::optional<std::int64_t> optional_integer(std::string_view name, Bounds = {}) const;
+  std::int64_t integer(std::string_view name, Bounds range = {}) const;
+  std::optional<std::int64_t> optional_integer(std::string_view name, Bounds range = {}) const;
   std::optional<double> optional_real(std::string_view name) const;
 
   bool boolean(std::string_view name) const;
@@ -71,21 +71,23 @@ class Fields {
   std::optional<Fields> optional_object(std::string_view name) const;
 
   // A list of structures; see printed() for `shape`. One that is too long is given as empty.
-  std::vector<Fields> objects(std::string_view name, Bounds = {},
+  std::vector<Fields> objects(std::string_view name, Bounds length = {},
                               std::string_view shape = {}) const;
-  std::optional<std::vector<Fields>> optional_objects(std::string_view name, Bounds = {},
+  std::optional<std::vector<Fields>> optional_objects(std::string_view name, Bounds length = {},
                                                       std::string_view shape = {}) const;
 
   // `each` bounds the length of every string.
-  std::vector<std::string_view> strings(std::string_view name, Bounds = {}, Bounds each = {}) const;
-  std::optional<std::vector<std::string_view>> optional_strings(std::string_view name, Bounds = {},
+  std::vector<std::string_view> strings(std::string_view name, Bounds length = {},
+                                        Bounds each = {}) const;
+  std::optional<std::vector<std::string_view>> optional_strings(std::string_view name,
+                                                                Bounds length = {},
                                                                 Bounds each = {}) const;
 
   // A map or list to be read some other way, such as by read_item().
   JsonView map(std::string_view name) const;
   std::optional<JsonView> optional_map(std::string_view name) const;
-  JsonView list(std::string_view name, Bounds = {}) const;
-  std::optional<JsonView> optional_list(std::string_view name, Bounds = {}) const;
+  JsonView list(std::string_view name, Bounds length = {}) const;
+  std::optional<JsonView> optional_list(std::string_view name, Bounds length = {}) const;
 
   // A structure within the map or list `name`. `place` is its key, or its position from 1; in a
   // map of lists it is "KEY.member.POSITION".
@@ -97,11 +99,11 @@ class Fields {
   void violate(std::string_view name, std::string_view constraint,
                std::string_view shape = {}) const;
   // Notes a length that is out of bounds.
-  void bound_length(std::string_view name, std::size_t length, Bounds,
+  void bound_length(std::string_view name, std::size_t length, Bounds bounds,
                     std::string_view shape = {}) const;
 
  private:
-  std::optional<JsonView> find(std::string_view name, JsonKind) const;
+  std::optional<JsonView> find(std::string_view name, JsonKind kind) const;
   Fields child(JsonView structure, std::string path) const;
   std::string path_to(std::string_view name) const;
 

@@ -113,7 +113,7 @@ void expect_only_if(bool wanted, const Fields& in, std::string_view member) {
 }
 
 Instant read_timestamp(const Fields& in) {
-  // The bound is far past any record, and keeps the microseconds within an integer.
+  // The timestamp is clamped, far beyond any record's, so that its microseconds fit an integer.
   const std::chrono::duration<double> seconds(
       std::clamp(in.optional_real("Timestamp").value_or(0), 0.0, 1e12));
   return Instant(std::chrono::round<Duration>(seconds));
@@ -150,7 +150,7 @@ Answer get_records(const Fields& body, const Call& call) {
     if (page.next_iterator) out.string("NextShardIterator", *page.next_iterator);
     write_records(out, page, call.caller().region);
   });
-  // Nothing else tells this page from that of a reader that has caught up.
+  // Without this mark, the page would look just like that of a reader that has caught up.
   if (limit == 0) answer.fault = "EmptyPages";
   return answer;
 }

@@ -9,12 +9,12 @@ inline constexpr Bounds attribute_name_length{.min = 1, .max = 255};
 inline constexpr Bounds tag_key_length{.min = 1, .max = 128};
 
 // The bodies of CreateTable and UpdateTable.
-engine::NewTable read_new_table(const Fields&);
-engine::TableChange read_table_change(const Fields&);
+engine::NewTable read_new_table(const Fields& in);
+engine::TableChange read_table_change(const Fields& in);
 
 // The member Tags, which may be absent.
-engine::Tags read_tags(const Fields&);
+engine::Tags read_tags(const Fields& in);
 // The member's text, once it is seen to be a JSON object of a size that AWS takes.
-std::optional<std::string> read_policy(const Fields&, std::string_view member);
+std::optional<std::string> read_policy(const Fields& in, std::string_view member);
 
 }  // namespace freshet::api

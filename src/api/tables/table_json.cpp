@@ -60,7 +60,7 @@ void write_index(JsonWriter& out, const TableDescription& table, std::size_t pos
   out.integer("ItemCount", usage.items);
   if (index.local) return;
   out.string("IndexStatus", statuses.name_of(status));
-  // An index that is made with its table is never said to be backfilled.
+  // AWS reports Backfilling only for an index that was added to an existing table.
   if (status == Status::Creating && table.status != Status::Creating) {
     out.boolean("Backfilling", true);
   }
@@ -111,7 +111,7 @@ std::string kms_key_arn(const std::string& key, const TableDescription& table) {
 
 void write_inert_settings(JsonWriter& out, const TableDescription& table) {
   const InertSettings& inert = table.spec.inert;
-  // AWS has this only for a table that has ever been on demand.
+  // AWS reports the billing mode only for a table that has at some time been on demand.
   if (const auto since = inert.on_demand_since) {
     out.object("BillingModeSummary", [&] {
       out.string("BillingMode", billing_modes.name_of(table.spec.billing));

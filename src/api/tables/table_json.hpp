@@ -12,9 +12,9 @@ inline constexpr auto key_roles = enum_names<engine::KeyRole>({
 });
 
 // The member KeySchema.
-void write_key_schema(JsonWriter&, const KeySchema&);
+void write_key_schema(JsonWriter& out, const KeySchema& key);
 
 // A TableDescription, as the member `name`.
-void write_table(JsonWriter&, std::string_view name, const engine::TableDescription&);
+void write_table(JsonWriter& out, std::string_view name, const engine::TableDescription& table);
 
 }  // namespace freshet::api

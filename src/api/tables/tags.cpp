@@ -7,7 +7,8 @@
 namespace freshet::api {
 namespace {
 
-// Unlike the other tag operations, this one has been recorded denying a table that is missing.
+// For a missing table, AWS answers ListTagsOfResource with AccessDenied, unlike the other tag
+// operations.
 engine::Tags tags_of(const TableArn& arn, const Call& call) {
   try {
     return call.engine().catalog().describe_table(arn).spec.tags;

@@ -44,8 +44,9 @@ ApiError in_use(const Table& table, std::string_view doing) {
                       doing, table.arn.table.text())};
 }
 
-// The table that had the name when the call began, with its lock and the catalog's. If that table
-// goes while the call waits, the call fails: it never moves on to a later table of the same name.
+// A transaction that holds the catalog's lock, and that of the table that had the name when the
+// call began. If that table is deleted while the call waits, the call fails: it never moves on to a
+// later table of the same name.
 class NamedTableTransaction : public Transaction {
  public:
   NamedTableTransaction(Context& context, const TableArn& arn)
@@ -75,7 +76,7 @@ class NamedTableTransaction : public Transaction {
   LockedTable* locked_ = nullptr;
 };
 
-// A stream whose row has gone is not found, though its records stay until they age out.
+// Erases the streams' rows, so that no lookup finds them. Their records stay until they age out.
 void hide_streams(Transaction& txn, const storage::Scan& streams) {
   storage::scan_all(txn, streams, [&](const storage::Row& row) {
     txn.erase({streams.space, streams.scope, row.key});
@@ -112,7 +113,7 @@ TableDescription Catalog::create_table(const TableArn& arn, TableSpec spec) {
   respecify(txn, locked, std::move(spec));
   txn.put(name_row, encode(Name{locked.id()}));
   TableDescription description = commit_and_describe(txn, locked);
-  // Its first write then needs no lookup.
+  // Caching the new table spares its first write a lookup.
   if (description.status == Status::Active)
     context_.tables.remember(std::make_shared<Table>(locked.table()));
   return description;

@@ -10,26 +10,28 @@ namespace freshet::engine {
 
 struct Context;
 
-// The control plane. Calls block, look the name up afresh, and throw ApiError.
+// Creates, changes and deletes tables. Calls wait for the database and for locks, never trust a
+// cached name, and throw ApiError to refuse.
 class Catalog {
  public:
-  using Change = std::function<void(TableSpec&, Instant now)>;
+  using Change = std::function<void(TableSpec& spec, Instant now)>;
 
   explicit Catalog(Context& context) : context_(context) {}
 
-  // Takes a spec that the table rules have passed. Checks the `freshet:` tags itself.
-  TableDescription create_table(const TableArn&, TableSpec);
+  // The spec must come from new_table_spec(). The `freshet:` tags are checked here.
+  TableDescription create_table(const TableArn& arn, TableSpec spec);
 
-  TableDescription describe_table(const TableArn&);
+  TableDescription describe_table(const TableArn& arn);
 
   // Runs `change` under the table's lock; it may throw to refuse. Whatever then differs takes
   // effect in one commit: a stream starts or stops, and an index or expiry is built or dropped.
-  TableDescription update_table(const TableArn&, const Change& change);
+  TableDescription update_table(const TableArn& arn, const Change& change);
 
-  TableDescription delete_table(const TableArn&);
+  TableDescription delete_table(const TableArn& arn);
 
   // Up to `limit` names that follow `after`, ascending.
-  std::vector<TableName> list_tables(const Namespace&, const TableName& after, std::size_t limit);
+  std::vector<TableName> list_tables(const Namespace& owner, const TableName& after,
+                                     std::size_t limit);
 
   // Deletes an account's tables in every region, protected or not, and hides all their streams.
   // Returns how many tables there were.

@@ -4,15 +4,17 @@
 
 namespace freshet::engine {
 
-// The one way that a table is deleted: it becomes a tombstone, its stream ends, and its rows are
-// left to the purge. Needs the catalog's lock too. The name is free at `free_at`, or else at once.
-void delete_table(Transaction&, LockedTable&, std::optional<Instant> free_at);
+// Every deletion goes through here. The table becomes a tombstone, its stream ends, and its rows
+// are left for the purge job. The caller must also hold the catalog's lock. The name becomes free
+// at `free_at`, or at once if that is absent.
+void delete_table(Transaction& txn, LockedTable& locked, std::optional<Instant> free_at);
 
-// Call once the tasks are done, with the catalog's lock too. The table's name and definition go
-// last, so that a crash never strands its rows.
-void finish_purge(Transaction&, LockedTable&);
+// Ends the purge of a table whose rows have all been erased. The caller must also hold the
+// catalog's lock. The name and the definition go last, so that no crash leaves rows that nothing
+// points to.
+void finish_purge(Transaction& txn, LockedTable& locked);
 
 // Erases a deleted table's definition and head, if its purge is over and it has no shard left.
-void forget_if_spent(LockedTable&, bool has_shards);
+void forget_if_spent(LockedTable& locked, bool has_shards);
 
 }  // namespace freshet::engine

@@ -9,7 +9,8 @@
 namespace freshet::engine {
 namespace {
 
-// Only unfinished purges name an incarnation, so this costs nothing for the tables that live.
+// The highest incarnation that owns an unfinished purge. Live tables name none, so they are not
+// read.
 std::int64_t highest_named(Transaction& txn) {
   std::int64_t highest = 0;
   storage::scan_all(txn, layout::deadlines_due(Deadline::Purge, Instant::max(), 256),

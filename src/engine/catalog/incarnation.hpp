@@ -4,8 +4,8 @@
 
 namespace freshet::engine {
 
-// Raises the stored counter and commits it. Throws storage::Error if the counter is missing, or is
-// behind an incarnation that the database names, rather than issue a number twice.
-std::int64_t mint_incarnation(Context&);
+// Returns a new number for this start of the server, once it is committed. Throws storage::Error if
+// the counter is missing, or is lower than a number already in use, rather than issue one twice.
+std::int64_t mint_incarnation(Context& context);
 
 }  // namespace freshet::engine

@@ -4,8 +4,8 @@
 
 namespace freshet::engine {
 
-// Gives a table a new spec, and sets in motion whatever differs from its old one. Needs the
-// catalog's lock too.
-void respecify(Transaction&, LockedTable&, TableSpec);
+// Gives a table a new spec, and starts the work that the differences need, such as opening a stream
+// or building an index. The caller must also hold the catalog's lock.
+void respecify(Transaction& txn, LockedTable& locked, TableSpec spec);
 
 }  // namespace freshet::engine

@@ -96,7 +96,7 @@ Row decode(std::string_view text) try {
   if constexpr (std::is_same_v<Row, Table>) row.settings = read_tag_settings(row.spec.tags);
   return row;
 } catch (const std::exception&) {
-  // Whatever the parser called it, the fault is not the client's.
+  // A stored row that cannot be parsed is the database's fault, never the client's.
   throw storage::Error("a row of the catalog is damaged");
 }
 

@@ -17,14 +17,15 @@ namespace freshet::engine {
 struct Table {
   TableId id;
   TableArn arn;
-  // The head's, when this definition was stored.
+  // The version that the head had when this definition was stored.
   std::int64_t version = 0;
   TableSpec spec;
   // What the spec's `freshet:` tags say.
   TagSettings settings;
 
   Instant created_at;
-  // Set only by a control-plane delay, so that a clock set back cannot undo a finished change.
+  // These are set only under --control-plane-delay. Otherwise a clock that is set back could make
+  // an ACTIVE table CREATING again.
   std::optional<Instant> creating_until;
   std::optional<Instant> updating_until;
   bool deleted = false;
@@ -57,7 +58,7 @@ struct Stream {
   ShardIdForm shard_ids = ShardIdForm::Table;
   Instant created_at;
   bool enabled = true;
-  // While a control-plane delay keeps it ENABLING or DISABLING.
+  // Set while a control-plane delay keeps the stream ENABLING or DISABLING.
   std::optional<Instant> changing_until;
 };
 
@@ -66,11 +67,11 @@ struct Shard {
   ShardNumber number = 0;
   StreamLabel stream;
   std::optional<ShardId> parent;
-  // Below its first record.
+  // A position below that of the shard's first record.
   Position start;
   // The last record that retention removed, or else the start.
   Position trimmed;
-  // Once closed: the last record, or else the start.
+  // Set once the shard is closed: the position of its last record, or its start if it has none.
   std::optional<Position> end;
   Instant opened_at;
   std::optional<Instant> closed_at;
@@ -78,11 +79,11 @@ struct Shard {
   int idle_ancestors = 0;
 };
 
-// For each of the four.
+// `Row` is a Table, a Name, a Stream or a Shard. Decoding a damaged row throws storage::Error.
 template <class Row>
-Bytes encode(const Row&);
+Bytes encode(const Row& row);
 template <class Row>
-Row decode(std::string_view);
+Row decode(std::string_view bytes);
 
 template <class Row>
 std::optional<Row> decode_if_present(const std::optional<Bytes>& value) {

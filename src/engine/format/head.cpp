@@ -8,7 +8,7 @@
 namespace freshet::engine {
 namespace {
 
-// Lists each stored field once, for both directions.
+// Lists the stored fields once, for both encoding and decoding.
 template <class Archive, class SomeHead>
 void visit_fields(Archive& archive, SomeHead& head) {
   archive(head.version, head.last_position.micros, head.last_shard, head.last_write, head.records,

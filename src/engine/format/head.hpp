@@ -12,15 +12,16 @@
 
 namespace freshet::engine {
 
-// The jobs that find their tables through `deadlines`. Heads store them in this order.
+// The jobs that find their work in the `deadlines` space. A head stores its deadlines in this
+// order.
 enum class Deadline { Expiry, Emptiness, Rollover, Backfill, Purge };
 inline constexpr std::size_t deadline_count = 5;
 
 struct OpenShard {
   ShardNumber number = 0;
-  // It takes the partition hashes from this one up to the next shard's.
+  // The shard takes the partition hashes from this one up to the next shard's first.
   std::uint32_t first_hash = 0;
-  // Of its last record, or its start if it has none.
+  // The position of the shard's last record, or its start if it has none.
   Position last;
 
   bool operator==(const OpenShard&) const = default;
@@ -30,13 +31,13 @@ struct OpenShard {
 struct Task {
   storage::Space space;
   storage::KeyRange remaining;
-  // The index to enter these rows in, which are then items. Without one, they are to be erased.
+  // If set, the rows are items to be entered in this index. Otherwise they are to be erased.
   std::optional<IndexId> builds;
 
   bool operator==(const Task&) const = default;
 };
 
-// What commits change about a table. Its row is the table's lock.
+// The part of a table's state that changes with its writes. Locking a table locks this row.
 struct Head {
   // Rises when the table's definition changes or the table is deleted.
   std::int64_t version = 0;
@@ -47,11 +48,11 @@ struct Head {
   std::int64_t records = 0;
   Usage usage;
   std::map<IndexId, Usage> index_usage;
-  // By first hash. Empty while the stream is off.
+  // Sorted by first hash. Empty while the stream is off.
   std::vector<OpenShard> open_shards;
   std::vector<Task> tasks;
-  // When each job next has work here. Rollover's is the time that a lifetime is counted from,
-  // because the lifetime can change between starts.
+  // When each job next has work on this table. Rollover's is stored less one shard lifetime,
+  // because --shard-lifetime can change between starts.
   std::array<std::optional<Instant>, deadline_count> deadlines;
   // The incarnation that owns the purge of a deleted table, while one is under way.
   std::optional<std::int64_t> purge_owner;
@@ -59,7 +60,8 @@ struct Head {
   std::optional<Instant>& deadline(Deadline job) {
     return deadlines.at(static_cast<std::size_t>(job));
   }
-  void bring_forward(Deadline, Instant);
+  // Sets the job's deadline, unless it already has an earlier one.
+  void bring_forward(Deadline job, Instant due);
 
   // Call under the lock: a position taken earlier could commit after a higher one, and a reader
   // already past it would miss the record.
@@ -68,13 +70,13 @@ struct Head {
   OpenShard& shard_for(std::uint32_t partition_hash);
 
   // The backfill of this index, or null once it is complete.
-  const Task* backfill_of(IndexId) const;
+  const Task* backfill_of(IndexId index) const;
   // Whether writers maintain this item's entry. If not, the backfill has yet to reach it.
-  bool covers(IndexId, std::string_view item_key) const;
+  bool covers(IndexId index, std::string_view item_key) const;
 
   Bytes encode() const;
-  static Head decode(std::string_view);
-  static std::int64_t decode_version(std::string_view);
+  static Head decode(std::string_view bytes);
+  static std::int64_t decode_version(std::string_view bytes);
 
   bool operator==(const Head&) const = default;
 };

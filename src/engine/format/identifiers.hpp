@@ -8,16 +8,18 @@
 // The only place that gives an identifier its form.
 namespace freshet::engine {
 
-// A random UUID. KCL reads the first group of a shard id as a number, so it holds digits only.
+// A random UUID whose first group has only digits, because shard ids include that group and KCL
+// parses it as a number.
 TableId random_table_id();
 
-StreamLabel stream_label(Instant);
+StreamLabel stream_label(Instant instant);
 
-// Ids ascend as text as the number and the start do.
-ShardId shard_id(ShardIdForm, const TableId&, ShardNumber, Position start);
+// A later shard gets an id that sorts later as text.
+ShardId shard_id(ShardIdForm form, const TableId& table, ShardNumber number, Position start);
 
-// A shard's start must be this far above the last position for its id to be new and to ascend.
-Position earliest_shard_start(ShardIdForm, Position last);
+// The lowest start that gives a new shard an id above those of all earlier ones. `last` is the
+// table's last position.
+Position earliest_shard_start(ShardIdForm form, Position last);
 
 // Makes the ids of one table's records: 32 hex digits, which no other record has.
 class EventIds {
@@ -31,10 +33,10 @@ class EventIds {
 };
 
 // 21 digits, which compare alike as text and as numbers.
-std::string sequence_number(Position, ShardNumber);
+std::string sequence_number(Position position, ShardNumber shard);
 
-// Nullopt unless the text is a number of this shard's form. The number just below the shard's
-// first stands for the position before its start.
-std::optional<Position> position_of(std::string_view text, const Shard&);
+// Reads a sequence number. Nullopt unless this shard could have issued it. The number just below
+// the shard's first stands for the position before its start.
+std::optional<Position> position_of(std::string_view text, const Shard& shard);
 
 }  // namespace freshet::engine

@@ -9,8 +9,8 @@
 namespace freshet::engine {
 namespace {
 
-// An item's key only tells apart entries with equal index keys, so a long one can end in a hash.
-// That keeps the longest entry within storage::max_key_bytes.
+// In an index entry, the item's key only separates entries whose index keys are equal. So a long
+// one can be cut and end in a hash, which keeps every entry within storage::max_key_bytes.
 Bytes tie_breaker(std::string_view item_key) {
   constexpr std::size_t kept_bytes = 384;
   if (item_key.size() <= kept_bytes) return Bytes(item_key);

@@ -13,7 +13,8 @@
 // limit.
 namespace freshet::engine {
 
-// Of SHA-256. Two partitions with one hash would be one partition, so it must resist collisions.
+// How many bytes of SHA-256 are kept. Two partitions with one hash would merge, so there must be
+// enough to rule out collisions.
 inline constexpr std::size_t partition_hash_bytes = 16;
 
 // A key attribute is missing or of the wrong type. Unlike other bad input, that cancels a
@@ -21,7 +22,7 @@ inline constexpr std::size_t partition_hash_bytes = 16;
 class SchemaMismatch : public ApiError {
  public:
   explicit SchemaMismatch(ApiError error) : ApiError(std::move(error)) {}
-  // In the words for a `Key` parameter.
+  // Has the message that AWS gives for a bad `Key` parameter.
   SchemaMismatch()
       : ApiError(ErrorCode::Validation, "The provided key element does not match the schema") {}
 };
@@ -30,23 +31,24 @@ class SchemaMismatch : public ApiError {
 using KeyValues = std::vector<const Value*>;
 
 // Nullopt unless the item has each attribute, of the right type and size.
-std::optional<KeyValues> key_values(const KeySchema&, const Item&);
+std::optional<KeyValues> key_values(const KeySchema& schema, const Item& item);
 
-// From at least the partition key's values. With fewer than all, a prefix of the rows that match.
-Bytes row_key(const KeySchema&, const KeyValues&);
+// `values` must cover the partition key. If they stop short of the whole key, the result is the
+// prefix that all matching rows share.
+Bytes row_key(const KeySchema& schema, const KeyValues& values);
 
-// Places a row among shards and scan segments.
+// The number that decides a row's shard, and its segment in a parallel Scan.
 std::uint32_t partition_hash(std::string_view row_key);
 
-// These throw AWS's errors: for a `Key` parameter, which has just the key's attributes; and for a
-// whole item that is to be put.
-Bytes row_key_of_key(const KeySchema&, const Item& key);
-Bytes row_key_of_item(const KeySchema&, const Item&);
+// These give an item's row key, or throw AWS's error. The first takes a `Key` parameter, which must
+// have the key's attributes and no others. The second takes a whole item.
+Bytes row_key_of_key(const KeySchema& schema, const Item& key);
+Bytes row_key_of_item(const KeySchema& schema, const Item& item);
 
 // Throws if a value, of the right type already, is empty or makes the key too large.
-void check_key_sizes(const KeySchema&, const KeyValues&);
+void check_key_sizes(const KeySchema& schema, const KeyValues& values);
 
 // Throws if the path leads into a key attribute of the table or of an index.
-void check_not_within_key(const TableSpec&, const expression::Path&);
+void check_not_within_key(const TableSpec& table, const expression::Path& path);
 
 }  // namespace freshet::engine

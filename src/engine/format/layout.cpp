@@ -10,7 +10,7 @@ using storage::Space;
 
 Bytes terminated(const std::string& text) { return text + '\0'; }
 
-// Reverses the order of ASCII text.
+// Encodes ASCII text so that it sorts in descending order.
 Bytes descending(const std::string& text) {
   Bytes bytes = terminated(text);
   for (char& byte : bytes) byte = static_cast<char>(~byte);

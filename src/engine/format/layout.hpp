@@ -21,42 +21,43 @@ RowKey incarnation();
 RowKey clock_offset();
 RowKey label_floor();
 
-RowKey name(const TableArn&);
-Scan names_in(const Namespace&, const TableName& after, std::size_t limit);
+RowKey name(const TableArn& arn);
+Scan names_in(const Namespace& owner, const TableName& after, std::size_t limit);
 TableName table_name_in(std::string_view name_key);
 
-RowKey table(const TableId&);
-RowKey head(const TableId&);
+RowKey table(const TableId& id);
+RowKey head(const TableId& id);
 
-RowKey stream(const StreamArn&);
-Scan streams_in(const Namespace&, const std::optional<TableName>&, std::size_t limit);
+RowKey stream(const StreamArn& arn);
+Scan streams_in(const Namespace& owner, const std::optional<TableName>& table, std::size_t limit);
 
-RowKey shard(const TableId&, const StreamLabel&, const ShardId&);
-Scan shards_of(const TableId&, const StreamLabel&, std::size_t limit);
+RowKey shard(const TableId& table, const StreamLabel& stream, const ShardId& id);
+Scan shards_of(const TableId& table, const StreamLabel& stream, std::size_t limit);
 
-RowKey record(const TableId&, ShardNumber, Position);
-// Those above `after`, up to and with `last`.
-Scan records_of(const TableId&, ShardNumber, Position after, Position last, std::size_t limit);
+RowKey record(const TableId& table, ShardNumber shard, Position position);
+// The records after position `after`, up to and including `last`.
+Scan records_of(const TableId& table, ShardNumber shard, Position after, Position last,
+                std::size_t limit);
 Position position_in(std::string_view record_key);
 
-RowKey deadline(Deadline, Instant, const TableId&);
-Scan deadlines_due(Deadline, Instant by, std::size_t limit);
+RowKey deadline(Deadline job, Instant due, const TableId& table);
+Scan deadlines_due(Deadline job, Instant by, std::size_t limit);
 TableId table_in(std::string_view deadline_key);
 
-// Begins the key of every entry of that index.
-Bytes index_prefix(IndexId);
+// The bytes that begin the key of every entry of that index.
+Bytes index_prefix(IndexId index);
 
 struct ExpiryEntry {
   Instant due;
   Bytes item_key;
 };
-RowKey expiry(const TableId&, IndexId, Instant due, std::string_view item_key);
-Scan expiries_from(const TableId&, IndexId, Instant earliest, std::size_t limit);
+RowKey expiry(const TableId& table, IndexId index, Instant due, std::string_view item_key);
+Scan expiries_from(const TableId& table, IndexId index, Instant earliest, std::size_t limit);
 ExpiryEntry expiry_in(std::string_view expiry_key);
 
-RowKey token(const Namespace&, std::string_view token);
+RowKey token(const Namespace& owner, std::string_view token);
 
 // Every row of a scope.
-Scan whole(storage::Space, std::string scope, std::size_t limit);
+Scan whole(storage::Space space, std::string scope, std::size_t limit);
 
 }  // namespace freshet::engine::layout

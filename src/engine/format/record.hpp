@@ -19,7 +19,7 @@ struct RecordHeader {
 
   Event event;
   Cause cause;
-  // Of the key and the images, as DynamoDB counts sizes.
+  // The size of the key and the images together, as DynamoDB counts it.
   std::uint32_t size_bytes;
 };
 

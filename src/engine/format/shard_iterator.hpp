@@ -7,8 +7,8 @@
 
 namespace freshet::engine {
 
-// Holds all that a read needs, so it works on any server and after a restart. It names no account:
-// its stream is looked up among the caller's, and must belong to this table id.
+// An iterator holds all that a read needs, so it works on any server and after a restart. It names
+// no account: its stream is looked up among the caller's, and must belong to this table id.
 struct ShardIterator {
   TableName table_name;
   StreamLabel stream;
@@ -21,7 +21,7 @@ struct ShardIterator {
 
   std::string encode() const;
   // Throws ValidationException unless encode() made the text.
-  static ShardIterator decode(std::string_view);
+  static ShardIterator decode(std::string_view text);
 
   bool operator==(const ShardIterator&) const = default;
 };

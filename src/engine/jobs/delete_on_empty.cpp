@@ -9,8 +9,8 @@ namespace {
 
 constexpr std::size_t tables_per_step = 16;
 
-// Every commit works the deadline out afresh from the tag, the counts and the last write. So one
-// that is still due under the writers' lock means that the table is still empty and still idle.
+// Every commit recomputes the deadline from the table's tag, its counts and its last write. So if
+// it is still due under the table's lock, the table is still empty and still idle.
 void delete_those_still_due(Run& run, std::span<const Run::Due> tables) {
   std::vector<std::string> locks{layout::catalog_lock};
   for (const Run::Due& each : tables) locks.push_back(each.table.text());

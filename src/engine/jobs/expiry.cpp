@@ -13,7 +13,8 @@ struct DueItems {
 };
 
 DueItems due_items(Transaction& txn, LockedTable& locked, Instant by, std::size_t most) {
-  // No entry precedes the deadline. Starting there skips those that earlier steps erased.
+  // No entry is earlier than the deadline. Starting there skips the dead rows that earlier steps
+  // left.
   const Instant earliest = *locked.head.deadline(Deadline::Expiry);
   const storage::Scan scan =
       layout::expiries_from(locked.id(), locked.table().expiry_index.value(), earliest, most + 1);
@@ -36,8 +37,8 @@ std::size_t rows_to_expire(Run& run, const Usage& usage) {
   return std::min(run.rows_to_keep_up(), static_cast<std::size_t>(that_fit));
 }
 
-// Entries are read under the lock, and are written in their items' own commits, so an item that
-// was renewed or deleted since the deadline was seen has no entry here.
+// Entries are read under the lock, and change in the same commit as their items. So an item that
+// was renewed or deleted since the table fell due has no entry here, and is spared.
 bool expire_step(Run& run, const TableId& id, Instant found_at) {
   Transaction txn(run.context, {id.text()});
   LockedTable* locked = txn.live_table(id);

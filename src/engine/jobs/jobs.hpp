@@ -2,28 +2,29 @@
 
 #include "engine/jobs/run.hpp"
 
-// Each runs until it has caught up, or its run is stopped.
+// The background jobs. Each returns once it has no more work, or its run is stopped.
 namespace freshet::engine {
 
 // Builds added indexes, and erases dropped ones.
-void backfill(Run&);
+void backfill(Run& run);
 // Deletes the items whose time has come.
-void expire_items(Run&);
+void expire_items(Run& run);
 // Replaces the shards that have lived out their lifetime.
-void roll_over_shards(Run&);
-// Trims old records, and removes the shards, streams and tombstones that are then spent.
-void enforce_retention(Run&);
+void roll_over_shards(Run& run);
+// Trims old records, then removes the closed shards, streams and deleted tables that have none
+// left.
+void enforce_retention(Run& run);
 // Frees the hot tiers of tables that another server has changed or deleted.
-void release_hot_tiers(Run&);
+void release_hot_tiers(Run& run);
 // Erases lapsed idempotency tokens.
-void forget_tokens(Run&);
+void forget_tokens(Run& run);
 // Deletes the tables that asked to go once they had stood empty.
-void delete_empty_tables(Run&);
+void delete_empty_tables(Run& run);
 // Erases the rows of the deleted tables that this incarnation owns.
-void purge(Run&);
+void purge(Run& run);
 // Makes this incarnation the owner of every unfinished purge.
-void take_over_purges(Run&);
-// Does all the work that has no deadline to be found by, and so must look at every table.
-void sweep(Run&);
+void take_over_purges(Run& run);
+// Does the work that no deadline announces, and which therefore needs a look at every table.
+void sweep(Run& run);
 
 }  // namespace freshet::engine

@@ -12,15 +12,16 @@ LockedTable* owned_tombstone(Transaction& txn, const TableId& id) {
   return owned && is_due(locked->head, Deadline::Purge, txn.now()) ? locked : nullptr;
 }
 
-// The head of a tombstone that this incarnation seems to own, read without its lock.
+// The head of a deleted table whose purge this incarnation owns. It is read without the lock, so
+// the answer may be out of date.
 std::optional<Head> owned_head(Context& context, const TableId& id) {
   const std::optional<Bytes> row = context.store.read({.keys = {layout::head(id)}}).values[0];
   std::optional<Head> head = row ? std::optional(Head::decode(*row)) : std::nullopt;
   return head && head->purge_owner == context.incarnation ? head : std::nullopt;
 }
 
-// Gives each table a step, all in one commit. Only finishing needs the catalog's lock, so a long
-// purge does without it. Returns whether any of them has more.
+// Erases some rows of each table, all in one commit, and returns whether any has more. Only the
+// last step of a purge needs the catalog's lock, so the others leave it free.
 bool purge_step(Context& context, const std::vector<TableId>& ids, bool may_finish) {
   std::vector<std::string> locks;
   if (may_finish) locks.emplace_back(layout::catalog_lock);
@@ -42,8 +43,8 @@ bool purge_step(Context& context, const std::vector<TableId>& ids, bool may_fini
   return more;
 }
 
-// Test suites delete many tables that hold next to nothing. A sync for each would slow their
-// writes.
+// Test suites delete many tables that hold almost nothing. These are purged together, since a sync
+// for each would slow the suite's writes.
 void purge_small_tables(Run& run) {
   constexpr std::size_t tables_per_step = 16;
   constexpr std::int64_t few_items = rows_per_step / tables_per_step;
@@ -80,7 +81,7 @@ void take_over_purges(Run& run) {
     }
     return false;
   };
-  // Even those that a control-plane delay has yet to release.
+  // Looking far ahead also finds the purges that a control-plane delay is still holding back.
   run.for_each_due(Deadline::Purge, take_over, -std::chrono::years(200));
 }
 

@@ -47,7 +47,7 @@ bool trim_step(Run& run, const TableId& id, const storage::RowKey& shard_row, In
   return old.cut_short;
 }
 
-// Whether any shard in the range is not among those that are going.
+// Whether the range has a shard that will remain once those in `going` are removed.
 bool outlives(Transaction& txn, storage::Scan shards, const std::set<Bytes>& going) {
   shards.max_rows = going.size() + 1;
   bool survivor = false;
@@ -86,7 +86,7 @@ void reclaim_step(Run& run, const TableId& id, const std::vector<storage::RowKey
   run.context.observer.shards_reclaimed(going.size());
 }
 
-// Looks without the lock, which is taken only where there seems to be work.
+// Reads the shards without the table's lock, and takes it only where there seems to be work.
 void sweep_table(Run& run, const Table& table, Instant now) {
   storage::Store& store = run.context.store;
   const Instant cutoff = cutoff_for(table, run.context.options, now);

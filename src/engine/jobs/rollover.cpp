@@ -6,8 +6,8 @@
 namespace freshet::engine {
 namespace {
 
-// Idle shards roll over too, as on AWS. So that a short lifetime cannot pile them up, it doubles
-// with each idle generation, until a retention window holds about six, as it does on AWS.
+// Idle shards roll over too, as on AWS. With a short lifetime they would pile up, so each idle
+// generation lives twice as long as its parent, until about six fit in the retention period.
 Duration lifetime_of(const Shard& shard, const LockedTable& locked, const Options& options) {
   Duration lifetime = options.shard_lifetime;
   if (has_had_records(locked.head, shard)) return lifetime;
@@ -24,7 +24,7 @@ void roll_over(Context& context, const TableId& id) {
   LockedTable* locked = txn.live_table(id);
   if (locked == nullptr || !is_due(locked->head, Deadline::Rollover, txn.now() - usual)) return;
 
-  // A write can cut an idle shard's longer life short, so none goes unchecked for a usual lifetime.
+  // A write returns an idle shard to the usual lifetime, so the next check can be no later.
   Instant next_check = txn.now() + usual;
   std::vector<Shard> old;
   for (Shard& shard : open_shards_of(txn, *locked)) {

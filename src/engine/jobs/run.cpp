@@ -33,8 +33,8 @@ void Run::for_each_due(Deadline job, const Step& step, Duration lead) {
         if (!stopping() && step(each.table, each.found_at)) unfinished.push_back(each);
       });
     }
-    // Long work must not keep out the tables that fall due meanwhile. That could go on for ever,
-    // so only a run that can be stopped lets them in.
+    // During long work, look again for tables that have fallen due, so that they are not starved.
+    // New ones could keep coming for ever, so only a run that can be stopped does this.
     const bool looks_again = round % rounds_between_looks == 0 && stop_.stop_possible();
     tables = looks_again ? due(job, lead) : std::move(unfinished);
   }

@@ -12,15 +12,15 @@
 // any server may run it, and one that wakes from a long pause can do no harm.
 namespace freshet::engine {
 
-// A step holds up writers while it runs, so it usually touches about as many rows as they do.
+// Writers wait while a step holds their table's lock, so a step is about as large as their batches.
 inline constexpr std::size_t rows_per_step = 128;
 
 // One run of one job.
 class Run {
  public:
-  // Does a bounded piece of one table's work, and says whether more remains. It need do only what
-  // was due when the table was found, or it could chase the writers for ever.
-  using Step = std::function<bool(const TableId&, Instant found_at)>;
+  // Does a bounded piece of one table's work, and returns whether more remains. It should do only
+  // what was due at `found_at`, or writers could keep it busy for ever.
+  using Step = std::function<bool(const TableId& table, Instant found_at)>;
 
   Run(Context& context, Tally& tally, std::stop_token stop = {})
       : context(context),
@@ -30,7 +30,7 @@ class Run {
 
   bool stopping() const { return stop_.stop_requested(); }
 
-  // For a job whose work writers add to: enough rows to outpace them.
+  // How many rows a step must take to outpace the writes made since the last call.
   std::size_t rows_to_keep_up();
 
   struct Due {
@@ -38,12 +38,13 @@ class Run {
     Instant found_at;
   };
   // The tables whose deadline is `lead` or more in the past.
-  std::vector<Due> due(Deadline, Duration lead = {});
-  // Steps each of those, in turns, until none has more.
-  void for_each_due(Deadline, const Step&, Duration lead = {});
+  std::vector<Due> due(Deadline job, Duration lead = {});
+  // Gives each table that is due a step in turn, until none has more work.
+  void for_each_due(Deadline job, const Step& step, Duration lead = {});
 
-  // Keeps one table's failure from holding up the others; finish() reports it.
+  // Runs the work and saves what it throws, so that one table's failure cannot hold up the others.
   void isolating_failure(const std::function<void()>& work);
+  // Throws the first failure that was saved, if there is one.
   void finish();
 
   Context& context;
@@ -55,6 +56,6 @@ class Run {
   std::exception_ptr first_failure_;
 };
 
-bool is_due(Head&, Deadline, Instant now);
+bool is_due(Head& head, Deadline job, Instant now);
 
 }  // namespace freshet::engine

@@ -13,14 +13,15 @@
 namespace freshet::engine {
 namespace {
 
-// With nothing due, a round of a job that has deadlines is one probe of their index.
+// Jobs with deadlines can run this often, since with nothing due a round is one short scan.
 constexpr Duration deadline_interval = std::chrono::seconds(1);
 
 struct Job {
   std::string_view name;
   void (*work)(Run&);
   Duration interval;
-  // Whether it knows by itself what is due. If not, it falls due when its interval has passed.
+  // Whether the job finds its work by deadlines. If not, it is due whenever its interval has
+  // passed.
   bool has_deadlines = true;
 };
 
@@ -44,7 +45,7 @@ class Scheduler::Worker {
     wake_.notify_one();
   }
 
-  // Runs may overlap, as those of two servers do.
+  // Two runs of a job may overlap. That is as safe as two servers running it.
   void run(Tally& tally, const std::stop_token& stop = {}) {
     if (!job_.has_deadlines) last_run_ = context_.read_timed({}).now;
     Run run(context_, tally, stop);

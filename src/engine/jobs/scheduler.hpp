@@ -37,7 +37,7 @@ class Scheduler {
   class Worker;
 
   Context& context_;
-  // In the order in which one job makes work for the next.
+  // Ordered so that a job comes before those that it makes work for.
   std::vector<std::unique_ptr<Worker>> workers_;
 };
 

@@ -41,8 +41,8 @@ void advance_tasks(Transaction& txn, LockedTable& locked, std::size_t max_rows) 
   }
 }
 
-// The backfill and the writers share the table's lock, and the head says how far it has come. So
-// each item is entered exactly once: by a writer if the backfill has passed it, and else from here.
+// The backfill takes the table's lock as writers do, and the head says how far it has come. So each
+// item is indexed exactly once: by its writer if the backfill has passed it, and otherwise here.
 void backfill(Run& run) {
   run.for_each_due(Deadline::Backfill, [&](const TableId& id, Instant) {
     Transaction txn(run.context, {id.text()});

@@ -5,6 +5,6 @@
 namespace freshet::engine {
 
 // Works through the next rows of the table's tasks, and drops each task that is then done.
-void advance_tasks(Transaction&, LockedTable&, std::size_t max_rows);
+void advance_tasks(Transaction& txn, LockedTable& locked, std::size_t max_rows);
 
 }  // namespace freshet::engine

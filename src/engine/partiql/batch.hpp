@@ -15,7 +15,7 @@ namespace freshet::engine {
 struct BatchEntry {
   // Empty unless the statement could be parsed.
   TableName table;
-  // Present if the statement is a sound write.
+  // Present if the statement is a write that compiled.
   std::optional<StatementWrite> write;
   std::optional<StoredItem> item;
   std::optional<Consumption> consumed;

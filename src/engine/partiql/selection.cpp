@@ -18,7 +18,8 @@ const KeySchema& schema_to_read(const TableSpec& spec, const partiql::Select& se
   return index->key;
 }
 
-// Tells the engine which attributes an index must hold, or fetch from its table.
+// The top-level attributes that the columns need. An index must hold them, or fetch them from its
+// table.
 expression::Projection attributes_behind(const expression::Projection& columns) {
   expression::Projection whole;
   for (const expression::Path& column : columns.paths) whole.paths.push_back({column.attribute});

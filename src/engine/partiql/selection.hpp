@@ -16,7 +16,7 @@ struct Bookmark {
   std::optional<Item> last_key;
 };
 
-// The error for a NextToken that holds no bookmark of the statement's.
+// The error for a NextToken that was not issued for this statement.
 ApiError invalid_token();
 
 // One page of a SELECT's results.

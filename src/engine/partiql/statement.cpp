@@ -15,7 +15,7 @@ using expression::Condition;
 StatementWrite compile(partiql::Insert& insert, const KeySchema& schema) {
   Condition is_new{Condition::Kind::NotExists, {}, {}};
   is_new.operands.push_back({expression::Path{schema.attributes.front().name, {}}});
-  // The engine refuses an item that lacks part of its key.
+  // A missing key attribute is left out here, and refused when the write is planned.
   Item key;
   copy_key(schema, insert.item, key);
   return {.write = {.table = {},

@@ -19,7 +19,8 @@ struct StatementRequest {
   partiql::Statement parse() const { return partiql::parse_statement(text, read_parameters()); }
 
   std::string_view text;
-  // They are read late, since in a batch a bad parameter fails its own statement alone.
+  // Parameters are read only when the statement is parsed, since in a batch a bad one must fail
+  // only its own statement.
   std::function<std::vector<Value>()> read_parameters;
   bool consistent = false;
   bool return_item_on_failure = false;
@@ -29,7 +30,7 @@ bool is_read(const partiql::Statement& statement);
 // Throws unless the statement's table has a legal name.
 TableName table_of(const partiql::Statement& statement);
 
-// Any statement but SELECT.
+// An INSERT, UPDATE, DELETE or EXISTS, compiled.
 struct StatementWrite {
   ItemWrite write;
   Item key;
@@ -38,7 +39,7 @@ struct StatementWrite {
 
 // A SELECT of one item by its key, as in a batch or a transaction.
 struct StatementRead {
-  // What the statement makes of the item that was read.
+  // Applies the statement's WHERE and its columns to the item that was read.
   std::optional<StoredItem> select_from(std::optional<StoredItem> stored) const;
 
   ItemRead read;

@@ -50,7 +50,8 @@ void check_paths(const TableSpec& table, const PageRequest& request) {
   }
 }
 
-// Only a local index can reach its table. A filter on a global one sees what that index holds.
+// Only a local index can fetch attributes from its table. A global one has only those that it
+// projects.
 bool fetches_items(const TableSpec& table, const PageRequest& request, const PagePlan& plan) {
   const IndexSpec* index = plan.index;
   if (index == nullptr || index->projection == ProjectionType::All) return false;

@@ -11,11 +11,12 @@ struct PagePlan {
   // Null to read the table itself.
   const IndexSpec* index = nullptr;
   Select select = Select::AllAttributes;
-  // A local index is asked for attributes that it does not project, which AWS charges extra for.
+  // Whether a local index is asked for attributes that it does not project. AWS charges extra for
+  // that.
   bool fetches_items = false;
   storage::KeyRange range;
 };
 
-PagePlan plan_page(const Table&, const PageRequest&);
+PagePlan plan_page(const Table& table, const PageRequest& request);
 
 }  // namespace freshet::engine

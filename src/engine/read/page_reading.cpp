@@ -17,7 +17,8 @@ namespace freshet::engine {
 namespace {
 
 constexpr std::size_t max_rows_per_scan = 4096;
-// A local index holds whole items, however little it projects, and each must be parsed.
+// A local index stores whole items however little it projects, so a page is also bounded by the
+// stored bytes that it parses.
 constexpr std::size_t max_stored_bytes = 4 * Page::max_bytes;
 
 AttributeSieve sieve_for(const PageRequest& request) {

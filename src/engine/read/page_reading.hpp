@@ -5,6 +5,6 @@
 
 namespace freshet::engine {
 
-Page read_page(TableReads&, const PageRequest&);
+Page read_page(TableReads& reads, const PageRequest& request);
 
 }  // namespace freshet::engine

@@ -19,7 +19,7 @@ struct ItemRead {
   Item key;
   std::shared_ptr<const expression::Projection> projection;
   bool consistent = false;
-  // See CurrentTable.
+  // If set, the read fails unless the name still belongs to the table with this id.
   std::optional<TableId> table_id;
 };
 
@@ -61,7 +61,7 @@ struct PageRequest {
   bool forward = true;
   bool consistent = false;
   FilterSource filter_source = FilterSource::Expression;
-  // See CurrentTable.
+  // If set, the read fails unless the name still belongs to the table with this id.
   std::optional<TableId> table_id;
 };
 
@@ -77,8 +77,8 @@ struct Page {
   Consumption consumed;
 };
 
-// What PartiQL is compiled against. The compiled request carries the id, so that it cannot touch a
-// later table of the same name.
+// A table as PartiQL is compiled against it. The compiled request carries the id, so that it cannot
+// touch a later table of the same name.
 struct CurrentTable {
   TableId id;
   std::shared_ptr<const TableSpec> spec;
@@ -92,11 +92,11 @@ class Reader {
 
   // One outcome for each read, from one snapshot. A batch that reaches 16 MB stops early, and its
   // remaining reads have none.
-  std::vector<ReadOutcome> get(const GetRequest&);
+  std::vector<ReadOutcome> get(const GetRequest& request);
 
-  Page page(const PageRequest&);
+  Page page(const PageRequest& request);
 
-  CurrentTable current(const Namespace&, const TableName&);
+  CurrentTable current(const Namespace& owner, const TableName& name);
 
  private:
   Context& context_;

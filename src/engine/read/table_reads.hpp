@@ -4,11 +4,12 @@
 
 namespace freshet::engine {
 
-// Reads through guessed tables. Each read brings their heads with it, and so confirms them.
+// Reads rows of tables whose definitions come from the cache. Each read fetches the tables' heads
+// in the same snapshot, and so finds out whether those definitions were current.
 class TableReads {
  public:
-  // Runs `attempt(TableReads&)` until its guesses hold. An ApiError that it throws may have come
-  // from a wrong guess too, so those are confirmed before it is let through.
+  // Runs `attempt(TableReads&)` again until the definitions that it used prove current. A stale one
+  // can also cause an ApiError, so they are checked before such an error is let through.
   template <class Attempt>
   static auto run(Context& context, const Namespace& owner, const Attempt& attempt) {
     for (int tries = 0; tries < max_stale_attempts; ++tries) {
@@ -27,8 +28,8 @@ class TableReads {
   TablePtr table(const TableName& name, const std::optional<TableId>& id = {}) {
     return tables_.table(context_, owner_, name, id);
   }
-  storage::Snapshot read(storage::Read);
-  // The first table's, as of the last read.
+  storage::Snapshot read(storage::Read read);
+  // The head of the first table that was named, as of the last read.
   Head head() const { return Head::decode(first_head_); }
 
  private:

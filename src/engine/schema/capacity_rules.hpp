@@ -13,21 +13,22 @@ namespace freshet::engine {
 inline constexpr Instant since_creation{};
 
 // Throws if the request does not suit the billing mode.
-void check_capacity(const CapacityRequest&, BillingMode, std::string_view index);
+void check_capacity(const CapacityRequest& request, BillingMode billing, std::string_view index);
 
-Capacity new_capacity(const CapacityRequest&, BillingMode, std::string_view index);
-void change_capacity(Capacity&, const CapacityRequest&, BillingMode, std::string_view index,
-                     Instant now);
+Capacity new_capacity(const CapacityRequest& request, BillingMode billing, std::string_view index);
+void change_capacity(Capacity& capacity, const CapacityRequest& request, BillingMode billing,
+                     std::string_view index, Instant now);
 
 // Drops the throughput of the old mode, from the table and from its indexes.
-void switch_billing(TableSpec&, BillingMode, Instant now);
+void switch_billing(TableSpec& spec, BillingMode billing, Instant now);
 // Throws if the table is provisioned, but it or a global index has no throughput.
-void check_all_provisioned(const TableSpec&);
+void check_all_provisioned(const TableSpec& spec);
 
-ApiError unchanged_throughput(Throughput, std::string_view index);
+// The error for an UpdateTable that repeats the present throughput.
+ApiError unchanged_throughput(Throughput same, std::string_view index);
 
-// As DescribeTable reports them.
-Throughput warm_throughput(const Capacity&);
-std::int64_t decreases_today(const Capacity&, Instant now);
+// These give the values that DescribeTable reports.
+Throughput warm_throughput(const Capacity& capacity);
+std::int64_t decreases_today(const Capacity& capacity, Instant now);
 
 }  // namespace freshet::engine

@@ -31,7 +31,7 @@ struct Consumption {
   std::vector<OfIndex> indexes;
 };
 
-// A transaction costs twice these.
+// The units for one ordinary read or write. A transaction costs twice as many.
 inline double read_units(std::size_t bytes, bool consistent) {
   const std::size_t blocks = bytes == 0 ? 1 : (bytes + 4095) / 4096;
   return static_cast<double>(blocks) * (consistent ? 1.0 : 0.5);

@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t max_local_indexes = 5;
 constexpr std::size_t max_global_indexes = 20;
 constexpr std::size_t max_projected_attributes = 100;
-// Of each role, in a global index's key.
+// A global index's key may have this many partition attributes, and as many sort attributes.
 constexpr std::size_t max_attributes_per_role = 4;
 
 template <class Element>
@@ -25,7 +25,7 @@ std::string listed(const std::vector<Element>& elements, std::string Element::* 
   return fmt::format("[{}]", fmt::join(names, ", "));
 }
 
-// Null if every name differs.
+// Finds a name that occurs twice. Null if there is none.
 template <class Element, class Name>
 const Element* first_repeat(const std::vector<Element>& elements, Name name) {
   std::set<std::string_view> seen;
@@ -110,7 +110,7 @@ ProjectionType checked_projection(const IndexRequest& index) {
   return *index.projection;
 }
 
-// Each once, the table's first.
+// The key attributes of the table and then of its indexes, without repeats.
 std::vector<KeyAttribute> key_attributes(const TableSpec& spec) {
   std::vector<KeyAttribute> used = spec.key.attributes;
   for (const IndexSpec& index : spec.indexes) {

@@ -7,18 +7,20 @@
 // The part of the table rules that concerns keys, indexes and attribute definitions.
 namespace freshet::engine {
 
-KeySchema new_table_key(const std::vector<KeyElement>&, const std::vector<KeyAttribute>& defined);
+KeySchema new_table_key(const std::vector<KeyElement>& key,
+                        const std::vector<KeyAttribute>& defined);
 
-// All but its capacity.
-IndexSpec new_index(const IndexRequest&, const KeySchema& table_key,
+// Checks an index and gives its spec, whose capacity is left for new_capacity().
+IndexSpec new_index(const IndexRequest& request, const KeySchema& table_key,
                     const std::vector<KeyAttribute>& defined);
 
 void check_index_counts(std::size_t local, std::size_t global);
-// Their names, their number and how many attributes they project.
-void check_indexes_together(const TableSpec&);
-void check_definitions_are_used(const TableSpec&);
+// Checks that the indexes' names differ, and that there are not too many indexes or projected
+// attributes.
+void check_indexes_together(const TableSpec& spec);
+void check_definitions_are_used(const TableSpec& spec);
 
 // Makes the definitions exactly the attributes that keys use, after an index has come or gone.
-void redefine_attributes(TableSpec&);
+void redefine_attributes(TableSpec& spec);
 
 }  // namespace freshet::engine

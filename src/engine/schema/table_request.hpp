@@ -18,7 +18,7 @@ struct KeyElement {
   KeyRole role = KeyRole::Partition;
 };
 
-// A half that is absent keeps its value.
+// Whichever of the two is absent keeps its present value.
 struct ThroughputChange {
   std::optional<std::int64_t> read;
   std::optional<std::int64_t> write;

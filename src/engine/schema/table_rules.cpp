@@ -32,7 +32,7 @@ void check_encryption(const std::optional<EncryptionRequest>& encryption) {
   }
 }
 
-// Those that no other setting bears on.
+// Applies the settings that do not depend on any other.
 void apply_plain_settings(TableSpec& spec, const TableSettings& settings) {
   if (settings.stream) spec.stream = settings.stream->view;
   if (settings.table_class) spec.inert.table_class = settings.table_class;
@@ -140,7 +140,7 @@ TableSpec new_table_spec(const NewTable& table) {
   TableSpec spec{.attribute_definitions = settings.attribute_definitions,
                  .billing = settings.billing.value_or(BillingMode::Provisioned)};
   spec.key = new_table_key(table.key, spec.attribute_definitions);
-  // First, since each index is compared with every definition.
+  // Counting comes first, to bound the work of comparing each index with every definition.
   const std::size_t local = std::ranges::count_if(table.indexes, &IndexRequest::local);
   check_index_counts(local, table.indexes.size() - local);
   for (const IndexRequest& index : table.indexes) {

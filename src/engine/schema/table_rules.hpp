@@ -10,16 +10,16 @@
 // leave the spec half changed.
 namespace freshet::engine {
 
-TableSpec new_table_spec(const NewTable&);
+TableSpec new_table_spec(const NewTable& table);
 
-// What can be checked without the table. AWS does that before it looks for one.
-void check_change(const TableChange&);
+// Checks what can be checked without the table. AWS does that before it looks the table up.
+void check_change(const TableChange& change);
 // Takes a change that check_change() has passed.
-void apply_change(TableSpec&, const TableName&, const TableChange&, Instant now);
+void apply_change(TableSpec& spec, const TableName& name, const TableChange& change, Instant now);
 
-void set_expiry(TableSpec&, const std::string& attribute, bool enabled);
+void set_expiry(TableSpec& spec, const std::string& attribute, bool enabled);
 
 // Adds the tags, or gives them their new values.
-void add_tags(TableSpec&, const Tags&);
+void add_tags(TableSpec& spec, const Tags& tags);
 
 }  // namespace freshet::engine

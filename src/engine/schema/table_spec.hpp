@@ -39,7 +39,7 @@ struct Throughput {
   bool operator==(const Throughput&) const = default;
 };
 
-// Stored and echoed; nothing is throttled.
+// Capacity is stored and reported, but nothing is throttled.
 struct Capacity {
   Throughput provisioned;
   std::optional<Throughput> on_demand_limit;

@@ -10,12 +10,12 @@ namespace freshet::engine {
 struct TagSettings {
   std::optional<Duration> retention;
   std::optional<std::size_t> shards;
-  // Zero is off, for both.
+  // For each of these, zero turns the feature off.
   std::size_t hot_tier_bytes = 0;
   Duration delete_on_empty{0};
 };
 
 // Throws ValidationException for a bad value or an unknown `freshet:` key.
-TagSettings read_tag_settings(const Tags&);
+TagSettings read_tag_settings(const Tags& tags);
 
 }  // namespace freshet::engine

@@ -22,8 +22,8 @@ class Lineage {
   explicit Lineage(Context& context) : context_(context) {}
 
   // Closes the shard, or every open one, and opens its children in the same commit.
-  ShardChanges reshard(const Namespace& caller, const StreamArn&, const std::optional<ShardId>&,
-                       Resharding);
+  ShardChanges reshard(const Namespace& caller, const StreamArn& arn,
+                       const std::optional<ShardId>& only, Resharding resharding);
 
  private:
   Context& context_;

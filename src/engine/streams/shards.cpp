@@ -15,8 +15,8 @@ namespace {
 
 constexpr std::uint64_t hash_count = std::uint64_t{1} << 32;
 
-// Every label raises one floor for the whole database, so no ARN can repeat, whether within a
-// millisecond, with the clock set back, or after the earlier stream has been removed.
+// Each label is above the last one issued in the whole database. So no stream ARN can repeat, even
+// within a millisecond, with the clock set back, or after the earlier stream has been removed.
 StreamLabel take_label(Transaction& txn) {
   const storage::RowKey floor = layout::label_floor();
   const std::int64_t millis =
@@ -77,7 +77,7 @@ Vacancy close_shard(Transaction& txn, LockedTable& locked, Shard& shard) {
                         next == open_shards.end() ? hash_count : next->first_hash};
 
   shard.end = open->last;
-  // Never before a record of the table, even if the clock has been set back.
+  // A shard never closes before the table's last record, even if the clock has been set back.
   shard.closed_at = std::max(txn.now(), locked.head.last_position.time());
   store(txn, locked, shard);
   open_shards.erase(open);
@@ -121,7 +121,7 @@ std::vector<Shard> open_shards_of(Transaction& txn, const LockedTable& locked) {
   const std::size_t count = locked.head.open_shards.size();
   std::vector<Shard> open;
   if (count == 0) return open;
-  // The open ones are among the newest.
+  // Open shards are among the newest, so the scan starts from that end.
   storage::Scan scan =
       layout::shards_of(locked.id(), locked.table().latest_stream.value(), count + 16);
   scan.backward = true;
@@ -147,7 +147,7 @@ ShardChanges replace_shards(Transaction& txn, LockedTable& locked, std::span<con
     changes.closed.push_back(parent.id);
     changes.opened.push_back(open_shard(txn, locked, stream, slot, first, &parent));
     if (split) {
-      // One line of shards can be halved only 32 times. After that, a child takes no keys.
+      // A range of hashes can be halved only 32 times. After that, one child takes no keys.
       const std::uint64_t middle = first + (end - first) / 2;
       changes.opened.push_back(open_shard(txn, locked, stream, slot + 1, middle, &parent));
     }

@@ -8,16 +8,17 @@
 // Opening and closing streams and their shards, under the table's lock.
 namespace freshet::engine {
 
-// These two also need the catalog's lock.
-void open_stream(Transaction&, LockedTable&);
-void close_stream(Transaction&, LockedTable&);
+// For these two, the caller must also hold the catalog's lock.
+void open_stream(Transaction& txn, LockedTable& locked);
+void close_stream(Transaction& txn, LockedTable& locked);
 
 // The rows of the table's open shards, in order of id.
-std::vector<Shard> open_shards_of(Transaction&, const LockedTable&);
+std::vector<Shard> open_shards_of(Transaction& txn, const LockedTable& locked);
 
 // Closes the parents and opens their children. Throws if that would pass a limit.
-ShardChanges replace_shards(Transaction&, LockedTable&, std::span<const Shard> parents, Resharding);
+ShardChanges replace_shards(Transaction& txn, LockedTable& locked, std::span<const Shard> parents,
+                            Resharding resharding);
 
-bool has_had_records(const Head&, const Shard& open);
+bool has_had_records(const Head& head, const Shard& open);
 
 }  // namespace freshet::engine

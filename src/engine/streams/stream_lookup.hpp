@@ -6,13 +6,14 @@
 namespace freshet::engine {
 
 // Nullopt if there is no such stream, or it is not the caller's.
-std::optional<Stream> look_up_stream(Context&, const Namespace& caller, const StreamArn&);
-// Throws as DescribeStream does.
-Stream find_stream(Context&, const Namespace& caller, const StreamArn&);
+std::optional<Stream> look_up_stream(Context& context, const Namespace& caller,
+                                     const StreamArn& arn);
+// The same, but throws DescribeStream's error if there is no such stream.
+Stream find_stream(Context& context, const Namespace& caller, const StreamArn& arn);
 
-// As DescribeStream words it.
-ApiError stream_not_found(const StreamArn&);
-// As GetShardIterator and GetRecords word them.
+// The error as DescribeStream words it.
+ApiError stream_not_found(const StreamArn& arn);
+// The errors as GetShardIterator and GetRecords word them.
 ApiError stream_not_found();
 ApiError shard_not_found();
 

@@ -1,4 +1,4 @@
-// The half of Streams that issues iterators and reads records.
+// The methods of Streams that issue iterators and read records.
 
 #include <algorithm>
 #include <limits>
@@ -17,7 +17,7 @@ constexpr Duration iterator_lifetime = std::chrono::minutes(15);
 constexpr std::size_t max_record_page_bytes = std::size_t{1} << 20;
 constexpr Position no_end{std::numeric_limits<std::int64_t>::max()};
 
-// Exactly when a record that the reader would have got has been removed.
+// Throws only if retention has removed a record that this reader has yet to read.
 void check_not_trimmed(const Shard& shard, Position after) {
   if (after < shard.trimmed) {
     throw ApiError(ErrorCode::TrimmedDataAccess,
@@ -35,7 +35,7 @@ Position starting_after(const IteratorRequest& request, const Shard& shard, Posi
   }
   const std::optional<Position> position = position_of(request.sequence_number, shard);
   if (!position || *position > last) throw validation_error("Invalid SequenceNumber for the shard");
-  // No record lies at the start, so nothing is lost by moving up to it.
+  // A shard has no record at or before its start, so starting there skips nothing.
   return std::max(request.type == AtSequenceNumber ? position->previous() : *position, shard.start);
 }
 
@@ -49,7 +49,7 @@ struct ShardView {
 
 ShardView view_shard(Context& context, const Namespace& caller, const ShardIterator& iterator,
                      std::size_t limit) {
-  // Taken before the snapshot, so all of these were committed by then.
+  // The hot tier is read before the snapshot, so the snapshot must include all of these records.
   std::vector<StoredRecord> hot = context.hot_tier.read(
       iterator.table, iterator.shard_number, iterator.after, limit, max_record_page_bytes);
   storage::Read read{.keys = {layout::stream({caller, iterator.table_name, iterator.stream}),

@@ -46,7 +46,8 @@ std::vector<StreamArn> Streams::list(const Namespace& caller, const std::optiona
 StreamDescription Streams::describe(const Namespace& caller, const StreamArn& arn,
                                     const ShardListing& listing) {
   const TableId table = find_stream(context_, caller, arn).table;
-  // Children follow their parent, but may be anywhere after it.
+  // A child sorts after its parent but not always next to it, so children are sought in large
+  // scans.
   constexpr std::size_t rows_per_search = 4 * max_open_shards;
   storage::Scan scan = layout::shards_of(table, arn.label,
                                          listing.children_of ? rows_per_search : listing.limit + 1);

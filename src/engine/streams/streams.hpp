@@ -74,13 +74,16 @@ class Streams {
  public:
   explicit Streams(Context& context) : context_(context) {}
 
-  // By table name, and each name's newest first.
-  std::vector<StreamArn> list(const Namespace& caller, const std::optional<TableName>&,
+  // Lists streams in order of table name. Of several with one name, the newest comes first.
+  std::vector<StreamArn> list(const Namespace& caller, const std::optional<TableName>& table,
                               const std::optional<StreamArn>& after, std::size_t limit);
 
-  StreamDescription describe(const Namespace& caller, const StreamArn&, const ShardListing&);
+  StreamDescription describe(const Namespace& caller, const StreamArn& arn,
+                             const ShardListing& listing);
 
-  std::string iterator(const Namespace& caller, const IteratorRequest&);
+  // Issues a shard iterator. Throws TrimmedDataAccessException if its first record has been
+  // trimmed.
+  std::string iterator(const Namespace& caller, const IteratorRequest& request);
 
   // With a limit of 0, checks the iterator and gives an empty page that stays where it is.
   RecordPage records(const Namespace& caller, std::string_view iterator_text, std::size_t limit);

@@ -34,11 +34,12 @@ struct Context {
   TableCache tables;
   HotTier hot_tier;
   std::int64_t incarnation = 0;
-  // By requests to this server, since it started.
+  // How many items this server has been asked to write since it started.
   std::atomic<std::size_t> items_written = 0;
   // Replaced only by a simulation, whose seed must decide everything.
   std::function<TableId()> new_table_id = random_table_id;
-  // Spares a new backfill the wait for its job's next round. Set before any request is served.
+  // Wakes the backfill job, so that a new index need not wait for its next round. Set before any
+  // request is served.
   std::function<void()> on_backfill_due;
 };
 

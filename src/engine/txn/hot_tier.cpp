@@ -26,7 +26,8 @@ void HotTier::add(const TableId& table, std::int64_t version, std::size_t budget
 void HotTier::append(Held& held, Arrival arrival) {
   Run& run = held.runs[arrival.shard];
   if (run.records.empty() || run.records.back().position != arrival.previous) {
-    // Another server wrote in between, or two of our own commits arrive out of order.
+    // There is a gap, so the run starts again. Either another server wrote in between, or two
+    // commits of this one arrived out of order.
     while (!run.records.empty()) pop_front(held, run);
     run.after = arrival.previous;
   }

@@ -12,9 +12,9 @@
 
 namespace freshet::engine {
 
-// The newest records of the tables that ask for it, as one gapless run for each shard. A record
-// never changes, so a run cannot go stale; it can only end before its shard does, and readers
-// compare that with the shard's stored state.
+// Keeps in memory the newest records of the tables that ask for it, as one gapless run for each
+// shard. A record never changes, so a run cannot go stale. It can only end before its shard does,
+// which readers find out from the shard's stored state. Safe to share between threads.
 class HotTier {
  public:
   // A record that has been committed, and the position that precedes it in its shard.
@@ -26,14 +26,15 @@ class HotTier {
 
   explicit HotTier(std::size_t cap_bytes) : cap_bytes_(cap_bytes) {}
 
-  void add(const TableId&, std::int64_t version, std::size_t budget_bytes, std::vector<Arrival>);
+  void add(const TableId& table, std::int64_t version, std::size_t budget_bytes,
+           std::vector<Arrival> arrivals);
 
   // The records that follow `after` with no gap, within the limits of a storage::Scan.
-  std::vector<StoredRecord> read(const TableId&, ShardNumber, Position after,
+  std::vector<StoredRecord> read(const TableId& table, ShardNumber shard, Position after,
                                  std::size_t max_records, std::size_t max_bytes) const;
 
   // Drops the table's records if they date from before this version of its definition.
-  void drop_older(const TableId&, std::int64_t version);
+  void drop_older(const TableId& table, std::int64_t version);
   void drop(const TableId& table) { drop_older(table, std::numeric_limits<std::int64_t>::max()); }
 
   std::vector<TableId> tables() const;
@@ -48,7 +49,7 @@ class HotTier {
   struct Held {
     std::int64_t version = 0;
     std::size_t bytes = 0;
-    // None is empty.
+    // A run is erased when its last record goes.
     std::map<ShardNumber, Run> runs;
   };
 

@@ -41,7 +41,7 @@ std::optional<FoundTable> look_up(Context& context, const TableArn& arn) {
   if (!id) return std::nullopt;
   const TimedSnapshot snapshot =
       context.read_timed({.keys = {layout::table(*id), layout::head(*id)}});
-  // It was purged between the two reads, so there was a moment when the name was free.
+  // The table was purged between the two reads, so there was a moment when the name was free.
   if (!snapshot.values[0]) return std::nullopt;
   return FoundTable{.table = std::make_shared<Table>(decode<Table>(*snapshot.values[0])),
                     .head = Head::decode(snapshot.values[1].value()),

@@ -12,22 +12,23 @@ struct FoundTable {
   Instant now;
 };
 
-Status status_of(const Table&, Instant now);
+Status status_of(const Table& table, Instant now);
 
 // The id of the table that has the name, which may be CREATING or DELETING. Never cached.
-std::optional<TableId> look_up_id(Context&, const TableArn&);
-std::optional<FoundTable> look_up(Context&, const TableArn&);
+std::optional<TableId> look_up_id(Context& context, const TableArn& arn);
+std::optional<FoundTable> look_up(Context& context, const TableArn& arn);
 
-// As the control plane words it. Terraform relies on these words.
-ApiError table_not_found(const TableName&);
+// The error for a missing table in operations such as DescribeTable. Terraform relies on its words.
+ApiError table_not_found(const TableName& name);
 
-// The tables that one request names. Each comes from the cache if it is there, and so is only a
-// guess until is_current() has confirmed it.
+// The tables that one request names. Their definitions come from the cache where possible, so none
+// can be trusted until is_current() has confirmed it.
 class CachedTables {
  public:
-  // A table that takes reads and writes, and has that id if one is given. Otherwise throws
-  // ResourceNotFoundException, which holds once the guesses so far have been confirmed.
-  TablePtr table(Context&, const Namespace&, const TableName&, const std::optional<TableId>&);
+  // Finds a table that takes reads and writes, and has that id if one is given. Otherwise throws
+  // ResourceNotFoundException, which stands only if the tables found before it prove current.
+  TablePtr table(Context& context, const Namespace& owner, const TableName& name,
+                 const std::optional<TableId>& id);
 
   const std::vector<TablePtr>& all() const { return tables_; }
 
@@ -35,10 +36,10 @@ class CachedTables {
   std::vector<TablePtr> tables_;
 };
 
-// Compares a guess with its table's head row, and drops it from the cache if it was wrong.
-bool is_current(Context&, const Table& cached, const std::optional<Bytes>& head_row);
+// Whether a cached definition matches its table's head. A stale one is dropped from the cache.
+bool is_current(Context& context, const Table& cached, const std::optional<Bytes>& head_row);
 
-// A request whose guesses are wrong this many times running gets too_many_changes().
+// A request that meets a stale definition this many times in a row gets too_many_changes().
 inline constexpr int max_stale_attempts = 16;
 ApiError too_many_changes();
 

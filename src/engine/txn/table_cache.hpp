@@ -11,16 +11,17 @@ namespace freshet::engine {
 
 using TablePtr = std::shared_ptr<const Table>;
 
-// CachedTables at which table has a name. Each use must be confirmed against the head's version.
+// Table definitions by name. An entry may be stale, so each use must be checked against the version
+// in the table's head. Safe to share between threads.
 class TableCache {
  public:
-  // Null if there is no cached.
-  TablePtr find(const Namespace&, const TableName&) const;
-  void remember(const TablePtr&);
-  void forget(const TableArn&);
+  // Null if the name is not in the cache.
+  TablePtr find(const Namespace& owner, const TableName& name) const;
+  void remember(const TablePtr& table);
+  void forget(const TableArn& arn);
 
  private:
-  // Only names that other servers delete can pile up, so starting afresh is rare enough.
+  // A full cache is emptied. That is rare, since only tables that other servers delete can pile up.
   static constexpr std::size_t max_tables = 10'000;
 
   mutable Mutex mutex_;

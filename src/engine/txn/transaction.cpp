@@ -15,7 +15,8 @@ void sort_unique(std::vector<T>& values) {
   values.erase(std::unique(values.begin(), values.end()), values.end());
 }
 
-// Worked out at every commit, so no change that empties a table can fail to set it.
+// When an empty table falls due for deletion. Every commit recomputes this, so no way of emptying a
+// table can forget to set it.
 std::optional<Instant> emptiness_deadline(const Table& table, const Head& head) {
   const Duration age = table.settings.delete_on_empty;
   if (age == Duration(0) || table.deleted || table.spec.deletion_protection ||
@@ -172,7 +173,8 @@ void Transaction::commit() {
     if (cell.mapped().changed)
       batch.push_back({std::move(cell.key()), std::move(cell.mapped().value)});
   }
-  // If a power cut lost such a batch, its identifiers would be issued again.
+  // A batch that issues identifiers is always synced. If a power cut lost it, they would be issued
+  // again.
   const bool must_sync = opens_shard || std::ranges::any_of(batch, raises_counter);
   const storage::Sync sync = must_sync ? storage::Sync::Full : storage::Sync::Normal;
   if (!batch.empty()) transaction_->commit(batch, sync);

@@ -39,7 +39,8 @@ class LockedTable {
 class Transaction {
  public:
   // Takes the locks, then reads the time, the locked heads and `wanted` in one go.
-  Transaction(Context&, std::vector<std::string> locks, std::vector<storage::RowKey> wanted = {});
+  Transaction(Context& context, std::vector<std::string> locks,
+              std::vector<storage::RowKey> wanted = {});
 
   Context& context() { return context_; }
   Instant now() const { return now_; }
@@ -47,23 +48,28 @@ class Transaction {
   Instant real_now() const { return real_now_; }
 
   // A table whose lock was taken, deleted or not; null once it has been purged.
-  LockedTable* table(const TableId&);
+  LockedTable* table(const TableId& id);
   // The same for a table that has not been deleted.
-  LockedTable* live_table(const TableId&);
+  LockedTable* live_table(const TableId& id);
   // The table, if this cached definition of it is current; otherwise null.
   LockedTable* confirm(const TablePtr& cached);
-  LockedTable& add_table(Table);
+  LockedTable& add_table(Table table);
 
-  void prefetch(std::vector<storage::RowKey>);
-  const std::optional<Bytes>& get(const storage::RowKey&);
-  // Goes to the store, so it sees none of this txn's changes.
+  // Reads these rows in one call to the store, so that get() need not make a call for each.
+  void prefetch(std::vector<storage::RowKey> keys);
+  // The row as this transaction's changes have left it. Nullopt if there is none.
+  const std::optional<Bytes>& get(const storage::RowKey& row);
+  // Reads from the store, and so sees none of this transaction's changes.
   storage::Snapshot read(const storage::Read& read) { return transaction_->read(read); }
 
-  void put(storage::RowKey, Bytes value);
-  void erase(storage::RowKey);
-  void append_record(storage::RowKey, Bytes value);
+  void put(storage::RowKey row, Bytes value);
+  void erase(storage::RowKey row);
+  // Like put(), but cheaper, for a row that this transaction will not read back.
+  void append_record(storage::RowKey row, Bytes value);
   std::size_t staged_bytes() const { return staged_bytes_; }
 
+  // Stores every change atomically, and releases the locks. If it throws, the changes may or may
+  // not have been stored.
   void commit();
 
  private:
@@ -72,10 +78,10 @@ class Transaction {
     bool changed = false;
   };
 
-  void keep(std::vector<storage::RowKey>&, storage::Snapshot&);
-  LockedTable& hold(TablePtr, std::optional<Head>);
-  void stage(LockedTable&);
-  void publish(LockedTable&);
+  void keep(std::vector<storage::RowKey>& keys, storage::Snapshot& snapshot);
+  LockedTable& hold(TablePtr table, std::optional<Head> head);
+  void stage(LockedTable& locked);
+  void publish(LockedTable& locked);
 
   Context& context_;
   std::vector<std::string> locks_;

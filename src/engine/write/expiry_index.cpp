@@ -11,7 +11,8 @@ namespace {
 // item.
 constexpr auto oldest_believable = std::chrono::years(5);
 
-// Far beyond the year 2200, which the clock cannot pass. Times in milliseconds fall here.
+// Later times never fall due, since the clock stops at 2200. Times given in milliseconds are among
+// them.
 constexpr double never_seconds = 1e11;
 
 }  // namespace

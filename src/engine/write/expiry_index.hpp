@@ -6,10 +6,11 @@
 namespace freshet::engine {
 
 // Nullopt unless the table has expiry on and the item's attribute is a number that is a time.
-std::optional<Instant> expiry_of(const Table&, const Item&);
+std::optional<Instant> expiry_of(const Table& table, const Item& item);
 
-// Moves one item's entry from its old image to its new one, and the job's deadline with it.
-void stage_expiry_entry(Transaction&, LockedTable&, std::string_view item_key, const Image& before,
-                        const Image& after);
+// Updates an item's entry in the index of expiry times, and brings the expiry job's deadline
+// forward if the item now expires sooner.
+void stage_expiry_entry(Transaction& txn, LockedTable& locked, std::string_view item_key,
+                        const Image& before, const Image& after);
 
 }  // namespace freshet::engine

@@ -9,7 +9,7 @@ namespace freshet::engine {
 bool token_has_lapsed(std::string_view row_value, Instant now);
 
 // Whether the request has been carried out already. Throws if its token was used for another.
-bool is_replay(Transaction&, const WriteRequest&);
-void stage_token(Transaction&, const WriteRequest&);
+bool is_replay(Transaction& txn, const WriteRequest& request);
+void stage_token(Transaction& txn, const WriteRequest& request);
 
 }  // namespace freshet::engine

@@ -7,11 +7,11 @@ namespace freshet::engine {
 
 // These throw if a write gives an index's key attribute a value that the index cannot take. An
 // updated item may keep such a value from before the index was added.
-void check_index_keys(const TableSpec&, const Item&);
-void check_updated_index_keys(const TableSpec&, const Item& before, const Item& after);
+void check_index_keys(const TableSpec& table, const Item& item);
+void check_updated_index_keys(const TableSpec& table, const Item& before, const Item& after);
 
-// Moves one item's entry from its old image to its new one. Returns the write units that costs.
-double stage_index_entry(Transaction&, LockedTable&, const IndexSpec&, std::string_view item_key,
-                         const Image& before, const Image& after);
+// Updates an item's entry in one index. Returns the write units that this costs.
+double stage_index_entry(Transaction& txn, LockedTable& locked, const IndexSpec& index,
+                         std::string_view item_key, const Image& before, const Image& after);
 
 }  // namespace freshet::engine

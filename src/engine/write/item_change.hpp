@@ -15,9 +15,9 @@ struct ItemChange {
   Cause cause = Cause::Request;
 };
 
-// The one way that an item changes: its row, index entries, expiry entry and stream record all go
-// into one txn. Equal images change nothing, and make no record. It refuses nothing, so every
-// check comes first.
-Consumption stage_change(Transaction&, LockedTable&, const ItemChange&);
+// Every change to an item goes through here, so its row, index entries, expiry entry and stream
+// record always share a transaction. Equal images change nothing, and make no record. This never
+// refuses, so the caller must have made every check first.
+Consumption stage_change(Transaction& txn, LockedTable& locked, const ItemChange& change);
 
 }  // namespace freshet::engine

@@ -14,7 +14,7 @@
 namespace freshet::engine {
 namespace {
 
-// Whatever is wrong with an update, whichever item it meets.
+// Makes the checks of an update that do not depend on the stored item.
 void check_update(const TableSpec& table, const expression::Update& update) {
   Item index_keys;
   for (const expression::Update::Action& action : update.actions) {

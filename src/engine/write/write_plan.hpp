@@ -8,8 +8,8 @@
 
 namespace freshet::engine {
 
-// What a request would touch, going by guessed tables. Nothing in it holds, its refusal included,
-// until each of `tables` has been confirmed under its lock.
+// The rows that a request would touch, worked out from cached definitions before any lock is taken.
+// Neither they nor the refusal can be trusted until each of `tables` is confirmed under its lock.
 struct WritePlan {
   struct Target {
     TablePtr table;
@@ -23,6 +23,6 @@ struct WritePlan {
   std::exception_ptr refusal;
 };
 
-WritePlan plan_write(Context&, const WriteRequest&);
+WritePlan plan_write(Context& context, const WriteRequest& request);
 
 }  // namespace freshet::engine

@@ -45,7 +45,7 @@ struct ItemWrite {
   bool return_item_on_failure = false;
   // PartiQL's INSERT reports a failed condition as DuplicateItem.
   bool is_insert = false;
-  // If set, no other table of that name will do.
+  // If set, the write fails unless the name still belongs to the table with this id.
   std::optional<TableId> table_id;
 };
 
@@ -71,7 +71,7 @@ struct WriteOutcome {
   std::optional<StoredItem> before;
   std::optional<StoredItem> after;
   Consumption consumed;
-  // Of the whole table with its local indexes, so a bound on any item collection's size.
+  // The size of the whole table with its local indexes. No item collection can be larger.
   std::int64_t table_bytes = 0;
 };
 

@@ -42,7 +42,7 @@ void work_out_images(const WriteRequest& request, const WritePlan& plan,
   std::size_t bytes = 0;
   for_each_part<ApiError>(changes.size(), transaction, [&](std::size_t i) {
     if (transaction && bytes > max_transaction_bytes) {
-      // It will be refused, but a failed condition is the first reason to give.
+      // The write will be refused anyway, but AWS reports a failed condition first.
       check_condition(request.writes[i], changes[i].before);
       return;
     }
@@ -88,7 +88,8 @@ WriteResult stage_request(Transaction& txn, const WriteRequest& request, WritePl
     Consumption consumed = result.replayed
                                ? Consumption{read_units(change.before.size_bytes(), true)}
                                : stage_change(txn, locked, change);
-    // A transaction prepares each item and then commits it. Indexes hear only of the commit.
+    // On AWS a transaction writes each item twice, to prepare and to commit, but each index entry
+    // once.
     if (request.kind == WriteRequest::Kind::Transaction) consumed.table *= 2;
     result.outcomes.push_back({.table = {table, &table->spec},
                                .key = std::move(change.key),
