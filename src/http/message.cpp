@@ -14,10 +14,9 @@ bool has_line_break(const Fields::value_type& field) {
 }  // namespace
 
 std::optional<std::string_view> find_header(const Fields& fields, std::string_view name) {
-  // Fields::find() may return any of several headers with the same name.
-  const auto [first, last] = fields.equal_range(name);
-  if (first == last) return std::nullopt;
-  return first->value();
+  const auto found = fields.find(name);
+  if (found == fields.end()) return std::nullopt;
+  return found->value();
 }
 
 std::string_view header(const Fields& fields, std::string_view name) {

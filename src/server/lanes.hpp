@@ -67,7 +67,8 @@ class Lanes {
   Lane long_reads_{8, 1024};
   // Few threads, since each may hold tens of megabytes.
   Lane large_reads_{2, 1024};
-  Lane changes_{8, 1024};
+  // SQLite makes one change at a time, so more threads would only wait for each other.
+  Lane changes_{database_is_local_ ? 1U : 8U, 1024};
   Lane huge_bodies_{1, 64};
   Lane jobs_{1, 64};
 };

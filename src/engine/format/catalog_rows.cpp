@@ -6,16 +6,6 @@
 
 #include "storage/errors.hpp"
 
-template <class T>
-struct nlohmann::adl_serializer<std::optional<T>> {
-  static void to_json(json& out, const std::optional<T>& maybe) {
-    if (maybe) out = *maybe;
-  }
-  static void from_json(const json& in, std::optional<T>& maybe) {
-    if (!in.is_null()) maybe = in.get<T>();
-  }
-};
-
 template <>
 struct nlohmann::adl_serializer<freshet::Instant> {
   static void to_json(json& out, freshet::Instant instant) { out = freshet::micros_of(instant); }
@@ -31,11 +21,45 @@ struct nlohmann::adl_serializer<freshet::Instant> {
     value = (names).find(in.get<std::string>()).value();                    \
   }
 
+// Like nlohmann's NLOHMANN_DEFINE_TYPE macros, but with support for optional members.
+#define WRITE_MEMBER(name) write_member(out, #name, row.name);
+#define READ_MEMBER(name) read_member(in.get_ref<const json::object_t&>(), #name, row.name);
+#define STORED_MEMBERS(Row, ...)                                         \
+  void to_json(json& out, const Row& row) {                              \
+    out = json::object();                                                \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(WRITE_MEMBER, __VA_ARGS__)) \
+  }                                                                      \
+  void from_json(const json& in, std::add_lvalue_reference_t<Row> row) { \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(READ_MEMBER, __VA_ARGS__))  \
+  }
+
 // The members' names below are the stored format. A member that a row lacks takes its default, so
 // members can be added, but never renamed.
 namespace freshet {
 
 using nlohmann::json;
+
+namespace {
+
+template <class T>
+void write_member(json& out, const char* name, const T& member) {
+  out.emplace(name, member);
+}
+template <class T>
+void write_member(json& out, const char* name, const std::optional<T>& member) {
+  if (member) out.emplace(name, *member);
+}
+
+template <class T>
+void read_member(const json::object_t& in, std::string_view name, T& member) {
+  if (const auto found = in.find(name); found != in.end()) found->second.get_to(member);
+}
+template <class T>
+void read_member(const json::object_t& in, std::string_view name, std::optional<T>& member) {
+  if (const auto found = in.find(name); found != in.end()) found->second.get_to(member.emplace());
+}
+
+}  // namespace
 
 template <class Tag>
 void to_json(json& out, const Id<Tag>& id) {
@@ -47,10 +71,10 @@ void from_json(const json& in, Id<Tag>& id) {
 }
 
 STORED_BY_NAME(ValueType, value_types)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Namespace, account, region)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TableArn, owner, table)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(KeyAttribute, name, type)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(KeySchema, attributes, partition_count)
+STORED_MEMBERS(Namespace, account, region)
+STORED_MEMBERS(TableArn, owner, table)
+STORED_MEMBERS(KeyAttribute, name, type)
+STORED_MEMBERS(KeySchema, attributes, partition_count)
 
 }  // namespace freshet
 
@@ -63,27 +87,26 @@ STORED_BY_NAME(StreamViewType, stream_view_types)
 STORED_BY_NAME(ProjectionType, projection_types)
 STORED_BY_NAME(BillingMode, billing_modes)
 STORED_BY_NAME(ShardIdForm, shard_id_forms)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Throughput, read, write)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Capacity, provisioned, on_demand_limit, warm,
-                                                last_increase, last_decrease, decreases_that_day)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(IndexSpec, name, local, key, projection, included,
-                                                capacity)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(InertSettings, on_demand_since, table_class,
-                                                kms_key, recovery_since, recovery_days,
-                                                resource_policy)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TableSpec, key, attribute_definitions, indexes,
-                                                billing, capacity, stream, expiry_attribute,
-                                                deletion_protection, tags, inert)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Table, id, arn, version, spec, created_at,
-                                                creating_until, updating_until, deleted,
-                                                latest_stream, index_ids, expiry_index, last_index)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Name, table, free_at)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Stream, table_name, label, table, key, view,
-                                                shard_ids, created_at, enabled, changing_until)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Shard, id, number, stream, parent, start, trimmed,
-                                                end, opened_at, closed_at, idle_ancestors)
+STORED_MEMBERS(Throughput, read, write)
+STORED_MEMBERS(Capacity, provisioned, on_demand_limit, warm, last_increase, last_decrease,
+               decreases_that_day)
+STORED_MEMBERS(IndexSpec, name, local, key, projection, included, capacity)
+STORED_MEMBERS(InertSettings, on_demand_since, table_class, kms_key, recovery_since, recovery_days,
+               resource_policy)
+STORED_MEMBERS(TableSpec, key, attribute_definitions, indexes, billing, capacity, stream,
+               expiry_attribute, deletion_protection, tags, inert)
+STORED_MEMBERS(Table, id, arn, version, spec, created_at, creating_until, updating_until, deleted,
+               latest_stream, index_ids, expiry_index, last_index)
+STORED_MEMBERS(Name, table, free_at)
+STORED_MEMBERS(Stream, table_name, label, table, key, view, shard_ids, created_at, enabled,
+               changing_until)
+STORED_MEMBERS(Shard, id, number, stream, parent, start, trimmed, end, opened_at, closed_at,
+               idle_ancestors)
 
 #undef STORED_BY_NAME
+#undef STORED_MEMBERS
+#undef READ_MEMBER
+#undef WRITE_MEMBER
 
 template <class Row>
 Bytes encode(const Row& row) {
