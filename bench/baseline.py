@@ -25,9 +25,10 @@ ROWS = [
     # These outgrow the cache of rows, so most of their reads reach SQLite.
     Row("GetItem over 100,000 items", workloads.GET, keys=100_000),
     Row("Query over 100,000 items", workloads.QUERY, keys=100_000),
+    Row("Create, write, delete, beside 100,000 items", workloads.CYCLE, "memory", keys=100_000),
     Row("GetItem, on PostgreSQL", workloads.GET, "postgres"),
     Row("Query of 100 items, on PostgreSQL", workloads.QUERY, "postgres"),
-    Row("Create a table, write, delete it, on PostgreSQL", workloads.CYCLE, "postgres"),
+    Row("Create a table, write, delete it, on PostgreSQL", workloads.CYCLE, "postgres", keys=0),
     Row("GetRecords, on PostgreSQL (records)", workloads.REPLAY, "postgres", keys=REPLAYED_RECORDS),
     Row("PutItem, one connection, on PostgreSQL", workloads.LONE_PUT, "postgres"),
     Row("PutItem, 32 connections, on PostgreSQL", workloads.PUT, "postgres"),

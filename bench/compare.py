@@ -34,8 +34,14 @@ ROWS = [
         workloads.CYCLE,
         "memory",
         floors.CYCLE_IN_MEMORY,
+        keys=0,
     ),
-    Row("Create a table, write, delete it, on a file", workloads.CYCLE, floor=floors.CYCLE_ON_FILE),
+    Row(
+        "Create a table, write, delete it, on a file",
+        workloads.CYCLE,
+        floor=floors.CYCLE_ON_FILE,
+        keys=0,
+    ),
     Row("PutItem, one connection, on a file", workloads.LONE_PUT),
     Row("PutItem, one connection, in memory", workloads.LONE_PUT, "memory"),
     Row("GetRecords, replaying a stream (records)", workloads.REPLAY, keys=REPLAYED_RECORDS),
@@ -64,7 +70,7 @@ def new_table(target: Target, row: Row) -> str:
     if row.workload is workloads.REPLAY:
         target.create(table, row.keys)
         return table
-    target.create(table, 0 if row.workload is workloads.CYCLE else row.keys, with_stream=False)
+    target.create(table, row.keys, with_stream=False)
     try:
         target.call("UpdateTable", TableName=table, **STREAM)
     except WrongAnswer:
