@@ -31,7 +31,7 @@ constexpr const char* settings =
 constexpr std::chrono::seconds read_timeout(10);
 constexpr std::chrono::seconds write_timeout(30);
 
-// A script can take eight times the memory of its data: encoding may double it, and libpqxx and
+// A script can take eight times the memory of its data: hexadecimal doubles it, and libpqxx and
 // libpq make three copies. So a larger batch is sent in pieces of about this size.
 constexpr std::size_t piece_bytes = std::size_t{4} << 20;
 

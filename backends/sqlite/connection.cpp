@@ -64,17 +64,13 @@ Statement::Statement(sqlite3* database, std::string_view sql) {
 
 void Statement::Finalize::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
 
-Connection::Connection(const std::string& path, const char* vfs) {
+Connection::Connection(const std::string& path) {
   sqlite3* opened = nullptr;
   const int result =
-      sqlite3_open_v2(path.c_str(), &opened, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, vfs);
+      sqlite3_open_v2(path.c_str(), &opened, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
   handle_.reset(opened);
   check(result, opened);
   sqlite3_busy_timeout(opened, busy_timeout_ms);
-  // This is SQLite's default, but a build can change it. Without it, SQLite pads a commit in the
-  // log after syncing it, and the gathering VFS would hold that padding back.
-  int powersafe = 1;
-  sqlite3_file_control(opened, "main", SQLITE_FCNTL_POWERSAFE_OVERWRITE, &powersafe);
 }
 
 void Connection::execute(const std::string& script) {

@@ -70,8 +70,8 @@ class Statement {
 // A connection to SQLite, for one thread at a time. Every failure throws storage::Error.
 class Connection final : public storage::MigrationTarget {
  public:
-  // The file must exist. A null `vfs` is the default one.
-  explicit Connection(const std::string& path, const char* vfs = nullptr);
+  // The file must exist.
+  explicit Connection(const std::string& path);
 
   Statement prepare(std::string_view sql) { return {handle_.get(), sql}; }
   void execute(const std::string& script) override;

@@ -14,7 +14,8 @@ namespace freshet::sqlite {
 // Safe to share between threads.
 //
 // Starting a read transaction takes file locks, which cost more than the read of an item. So a
-// reader keeps its transaction for the next read, until a commit makes it stale.
+// reader keeps its transaction for the next read, until a commit makes it stale. That earns its
+// place on the benchmark's row "GetItem over 100,000 items".
 class Readers {
  public:
   explicit Readers(std::string path) : path_(std::move(path)) {}

@@ -14,6 +14,8 @@ namespace freshet::sqlite {
 // Remembers the rows that were last read by key, and the keys that had no row. It is never stale,
 // provided that every commit goes through it. Safe to share between threads, except that calls to
 // commit() and clear() must not overlap.
+//
+// It earns its place on the benchmark's row "GetItem, 32 connections".
 class RowCache {
  public:
   explicit RowCache(std::size_t max_bytes);

@@ -15,7 +15,7 @@ namespace freshet::sqlite {
 // For one thread at a time. Failures throw storage::Error.
 class Session {
  public:
-  explicit Session(const std::string& path, const char* vfs = nullptr) : connection_(path, vfs) {}
+  explicit Session(const std::string& path) : connection_(path) {}
 
   Connection& connection() { return connection_; }
 

@@ -9,7 +9,6 @@
 #include <fmt/format.h>
 
 #include "sqlite/database_file.hpp"
-#include "sqlite/gathering_vfs.hpp"
 #include "sqlite/readers.hpp"
 #include "sqlite/row_cache.hpp"
 #include "sqlite/writer.hpp"
@@ -63,7 +62,7 @@ class Transaction final : public storage::Transaction {
 class MemoryStore final : public storage::Store {
  public:
   explicit MemoryStore(std::span<const EmbeddedFile> migrations)
-      : writer_(std::string(in_memory), nullptr, "", migrations) {}
+      : writer_(std::string(in_memory), "", migrations) {}
 
   storage::Traits traits() const override { return sqlite_traits; }
 
@@ -100,8 +99,7 @@ class FileStore final : public storage::Store {
   FileStore(const std::string& path, Sync sync, std::span<const EmbeddedFile> migrations)
       : sync_(sync),
         file_(path, migrations),
-        writer_(file_.path(), sync == Sync::Full ? gathering_vfs() : nullptr, file_pragmas(sync),
-                migrations) {}
+        writer_(file_.path(), file_pragmas(sync), migrations) {}
 
   storage::Traits traits() const override { return sqlite_traits; }
 

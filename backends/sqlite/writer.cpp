@@ -7,9 +7,9 @@
 
 namespace freshet::sqlite {
 
-Writer::Writer(const std::string& path, const char* vfs, const std::string& pragmas,
+Writer::Writer(const std::string& path, const std::string& pragmas,
                std::span<const EmbeddedFile> migrations)
-    : session_(path, vfs) {
+    : session_(path) {
   Connection& connection = session_.connection();
   // Debian's build would otherwise overwrite every freed page with zeros.
   connection.execute("PRAGMA secure_delete = OFF;" + pragmas);

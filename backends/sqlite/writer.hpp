@@ -30,9 +30,9 @@ class Writer {
     std::unique_lock<FairMutex> lock_;
   };
 
-  // Opens the database, runs `pragmas`, and applies the migrations that it lacks. A null `vfs` is
-  // the default one. Throws storage::Error.
-  Writer(const std::string& path, const char* vfs, const std::string& pragmas,
+  // Opens the database, runs `pragmas`, and applies the migrations that it lacks. Throws
+  // storage::Error.
+  Writer(const std::string& path, const std::string& pragmas,
          std::span<const EmbeddedFile> migrations);
 
   Turn wait_for_turn();

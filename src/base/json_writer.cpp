@@ -10,6 +10,7 @@
 namespace freshet {
 namespace {
 
+// Such text needs no escaping. Copying it earns its place on the benchmark's GetRecords row.
 constexpr auto is_plain_ascii = [] {
   std::array<bool, 256> plain{};
   for (std::size_t byte = 0x20; byte < 0x80; ++byte) plain[byte] = byte != '"' && byte != '\\';

@@ -10,7 +10,8 @@
 namespace freshet {
 
 // Reads chosen top-level attributes of stored items, and steps over the rest without parsing them.
-// Filters and projections usually name a small part of an item.
+// Filters and projections usually name a small part of an item. It earns its place on the
+// benchmark's row "Query with a filter and a projection".
 class AttributeSieve {
  public:
   explicit AttributeSieve(std::span<const std::string_view> names);

@@ -8,7 +8,8 @@
 namespace freshet {
 
 // An item as it is stored: its size, then its canonical JSON. Most reads splice that JSON into the
-// response, and most writes only compare it, so neither parses it.
+// response, and most writes only compare it, so neither parses it. That earns its place on the
+// benchmark's row "Query of 100 items".
 class StoredItem {
  public:
   static constexpr std::size_t max_size_bytes = std::size_t{400} * 1024;

@@ -271,7 +271,7 @@ TEST_CASE("with full syncs, another program sees each commit whole, and no rollb
   const auto store = sqlite::open_store(database.location(), Sync::Full);
   const RowKey record{Space::Records, "t", "1"};
   commit(*store, {{record, ""}});
-  // From less than one gathered write to more than the page cache, which spills before the commit.
+  // The last is more than the page cache, which spills before the commit.
   for (const std::size_t size : {std::size_t{10}, std::size_t{300} << 10, std::size_t{40} << 20}) {
     const Bytes value(size, 'x');
     CHECK_THROWS(commit(*store, {{row("a"), value + "lost"}, {record, "twice"}}));

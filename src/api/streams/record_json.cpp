@@ -8,45 +8,27 @@ namespace freshet::api {
 namespace {
 
 // In the order of engine::Event.
-constexpr std::array<std::string_view, 3> event_members = {
-    R"("eventName":"INSERT")", R"("eventName":"MODIFY")", R"("eventName":"REMOVE")"};
+constexpr std::array<std::string_view, 3> event_names = {"INSERT", "MODIFY", "REMOVE"};
 
-// Writes the records of one page. The members that they share are rendered once.
-class RecordWriter {
- public:
-  RecordWriter(engine::StreamViewType view, std::string_view region) {
-    JsonWriter source;
-    source.string("eventVersion", "1.1");
-    source.string("eventSource", "aws:dynamodb");
-    source.string("awsRegion", region);
-    source_members_ = std::move(source).take();
-
-    JsonWriter view_type;
-    view_type.string("StreamViewType", engine::stream_view_types.name_of(view));
-    view_member_ = std::move(view_type).take();
+void write_record(JsonWriter& out, const engine::StreamRecord& record, std::string_view view,
+                  std::string_view region) {
+  out.string("eventID", record.id);
+  out.string("eventName", event_names.at(static_cast<std::size_t>(record.event)));
+  out.string("eventVersion", "1.1");
+  out.string("eventSource", "aws:dynamodb");
+  out.string("awsRegion", region);
+  out.object("dynamodb", [&] {
+    out.timestamp("ApproximateCreationDateTime",
+                  std::chrono::floor<std::chrono::seconds>(record.created_at));
+    out.raw(record.images());
+    out.string("SequenceNumber", record.sequence_number);
+    out.integer("SizeBytes", record.size_bytes);
+    out.string("StreamViewType", view);
+  });
+  if (record.cause == engine::Cause::Expiry) {
+    out.raw("userIdentity", R"({"PrincipalId":"dynamodb.amazonaws.com","Type":"Service"})");
   }
-
-  void write(JsonWriter& out, const engine::StreamRecord& record) const {
-    out.string("eventID", record.id);
-    out.raw(event_members.at(static_cast<std::size_t>(record.event)));
-    out.raw(source_members_);
-    out.object("dynamodb", [&] {
-      out.timestamp("ApproximateCreationDateTime",
-                    std::chrono::floor<std::chrono::seconds>(record.created_at));
-      out.raw(record.images());
-      out.string("SequenceNumber", record.sequence_number);
-      out.integer("SizeBytes", record.size_bytes);
-      out.raw(view_member_);
-    });
-    if (record.cause == engine::Cause::Expiry) {
-      out.raw("userIdentity", R"({"PrincipalId":"dynamodb.amazonaws.com","Type":"Service"})");
-    }
-  }
-
- private:
-  std::string source_members_;
-  std::string view_member_;
-};
+}
 
 }  // namespace
 
@@ -57,10 +39,11 @@ void write_records(JsonWriter& out, const engine::RecordPage& page, std::string_
   }
   out.reserve(bytes);
 
-  const RecordWriter writer(page.view, region);
+  const std::string_view view = engine::stream_view_types.name_of(page.view);
   out.array("Records", [&] {
-    for (const engine::StreamRecord& record : page.records)
-      out.object([&] { writer.write(out, record); });
+    for (const engine::StreamRecord& record : page.records) {
+      out.object([&] { write_record(out, record, view, region); });
+    }
   });
 }
 

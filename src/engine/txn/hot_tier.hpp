@@ -15,6 +15,8 @@ namespace freshet::engine {
 // Keeps in memory the newest records of the tables that ask for it, as one gapless run for each
 // shard. A record never changes, so a run cannot go stale. It can only end before its shard does,
 // which readers find out from the shard's stored state. Safe to share between threads.
+//
+// It earns its place on the benchmark's GetRecords rows, when their tables ask for it.
 class HotTier {
  public:
   // A record that has been committed, and the position that precedes it in its shard.

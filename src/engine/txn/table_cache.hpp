@@ -13,6 +13,8 @@ using TablePtr = std::shared_ptr<const Table>;
 
 // Table definitions by name. An entry may be stale, so each use must be checked against the version
 // in the table's head. Safe to share between threads.
+//
+// It earns its place on the benchmark's row "GetItem, 32 connections".
 class TableCache {
  public:
   // Null if the name is not in the cache.

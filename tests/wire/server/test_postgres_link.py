@@ -53,8 +53,11 @@ def test_a_server_that_stalls_within_a_request_loses_its_lock(database, launch):
     items = [item("a") | {"sort": {"S": f"{n:0500}"}, "note": {"S": "stall"}} for n in range(25)]
     batch = batch_of(items)
 
-    # The notes come partway through the write that follows the lock.
-    with Relay(database.url, stall_at=b"stall") as relay, ThreadPoolExecutor() as pool:
+    # The notes come partway through the write that follows the lock, in hexadecimal.
+    with (
+        Relay(database.url, stall_at=b"stall".hex().encode()) as relay,
+        ThreadPoolExecutor() as pool,
+    ):
         stalling = launch("serve", "--db", relay.url)
         pool.submit(call, stalling.account("key"), "BatchWriteItem", batch)
         try:
