@@ -1,6 +1,6 @@
 // AWS Signature Version 4.
 
-import { hmacSha256, sha256 } from "./sha256.js";
+import { hmacSha256, sha256 } from "../sha256.js";
 
 const ALGORITHM = "AWS4-HMAC-SHA256";
 
