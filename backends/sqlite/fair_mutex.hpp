@@ -7,8 +7,8 @@
 
 namespace freshet::sqlite {
 
-// Grants the lock in order of arrival. With std::mutex, a job that locks again at once could keep
-// the committer waiting for as long as it has work, and the committer could starve the job.
+// Grants the lock in order of arrival. With a plain mutex, a job that locks again at once could
+// keep the committer waiting for as long as it has work, and the committer could starve the job.
 class FairMutex {
  public:
   void lock() {
