@@ -26,11 +26,15 @@ file(GLOB fixture_sources CONFIGURE_DEPENDS fixture/*.cpp)
 add_library(freshet_fixture STATIC ${fixture_sources})
 target_include_directories(freshet_fixture PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(freshet_fixture PUBLIC
-  freshet_engine freshet_engine_txn freshet_sqlite freshet_postgres)
+  freshet_engine freshet_engine_txn freshet_engine_check freshet_engine_upgrade
+  freshet_sqlite freshet_postgres)
 
 foreach(folder storage engine simulation)
   freshet_tests(${folder} freshet_fixture)
 endforeach()
 freshet_tests(server freshet_server freshet_fixture)
+freshet_tests(faults freshet_fixture PkgConfig::sqlite PkgConfig::pqxx ${CMAKE_DL_LIBS})
+# libpqxx must find this program's own PQexec.
+set_target_properties(faults_tests PROPERTIES ENABLE_EXPORTS ON)
 
 add_subdirectory(fuzz)

@@ -111,6 +111,13 @@ std::vector<std::string> Connection::first_column(const std::string& query) {
   return values;
 }
 
+bool Connection::has_table(std::string_view name) {
+  return !first_column(
+              "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = " +
+              quote(name))
+              .empty();
+}
+
 std::string Connection::quote(std::string_view text) { return driver_->quote(text); }
 
 }  // namespace freshet::postgres

@@ -40,6 +40,7 @@ class Connection final : public storage::MigrationTarget {
 
   void execute(const std::string& script) override;
   std::vector<std::string> first_column(const std::string& query) override;
+  bool has_table(std::string_view name) override;
   std::string quote(std::string_view text) override;
 
  private:

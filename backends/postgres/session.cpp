@@ -11,6 +11,7 @@ namespace {
 
 constexpr const char* settings =
     // A Freshet that freezes while it holds a lock loses its connection, and the others go on.
+    // One that is only busy has a KeepAlive.
     // PostgreSQL runs no part of a script until all of it has arrived, and is idle until then.
     "SET idle_in_transaction_session_timeout = '5s'; SET tcp_user_timeout = '5s';"
     "SET tcp_keepalives_idle = 2; SET tcp_keepalives_interval = 1; SET tcp_keepalives_count = 3;"
@@ -43,12 +44,6 @@ std::span<const storage::Mutation> take_piece(std::span<const storage::Mutation>
     bytes += row.scope.size() + row.key.size() + (value ? value->size() : 0);
   }
   return std::exchange(rest, rest.subspan(count)).first(count);
-}
-
-bool reaches_limit(const storage::Scan& scan, std::span<const storage::Row> rows) {
-  std::size_t bytes = 0;
-  for (const storage::Row& row : rows) bytes += row.value.size();
-  return rows.size() == scan.max_rows || bytes >= scan.max_bytes;
 }
 
 }  // namespace
@@ -86,6 +81,19 @@ void Session::commit(const storage::Batch& batch, storage::Sync sync) {
   }
 }
 
+std::vector<std::string> Session::scopes(storage::Space space) {
+  const storage::SqlTable& table = storage::sql_tables.at(index_of(space));
+  return connection_.first_column(
+      fmt::format("SELECT DISTINCT {} FROM {}", table.scope_column, table.name));
+}
+
+void Session::replace(const storage::Batch& rows) {
+  for (std::span rest(rows); !rest.empty();) {
+    connection_.run(prepared(write_call(take_piece(rest), Overwrite::Anywhere), write_timeout),
+                    write_timeout);
+  }
+}
+
 void Session::roll_back() { connection_.run("ROLLBACK", read_timeout); }
 
 std::string Session::prepared(Call call, std::chrono::seconds timeout) {
@@ -102,7 +110,7 @@ storage::Snapshot Session::fetch(const std::string& script, const storage::Read&
   storage::Snapshot snapshot;
   snapshot.values.resize(read.keys.size());
   connection_.run(script, timeout, [&](Fields row) { add_to_snapshot(snapshot, row); });
-  snapshot.cut_short = read.scan && reaches_limit(*read.scan, snapshot.rows);
+  if (read.scan) finish_scan(snapshot, *read.scan);
   return snapshot;
 }
 

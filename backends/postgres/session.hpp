@@ -8,6 +8,7 @@
 #include "postgres/call.hpp"
 #include "postgres/connection.hpp"
 #include "storage/store.hpp"
+#include "storage/view.hpp"
 
 namespace freshet::postgres {
 
@@ -16,7 +17,7 @@ namespace freshet::postgres {
 //
 // Each verb takes one round trip. A statement takes one more when this session first uses it, and
 // a batch of many megabytes is sent in pieces.
-class Session {
+class Session : public storage::MutableView {
  public:
   // `sync` is the least that any commit gets. The watchdog must outlive the session.
   Session(const std::string& conninfo, storage::Sync sync, Watchdog& watchdog);
@@ -25,9 +26,14 @@ class Session {
 
   storage::Snapshot begin(std::span<const std::string> locks, const storage::Read& read);
   // Reads within the transaction if one has begun, and otherwise by itself.
-  storage::Snapshot read(const storage::Read& read);
+  storage::Snapshot read(const storage::Read& read) override;
   void commit(const storage::Batch& batch, storage::Sync sync);
   void roll_back();
+
+  std::vector<std::string> scopes(storage::Space space) override;
+  // PostgreSQL has no check of its files that an ordinary role may run.
+  std::vector<std::string> file_faults() override { return {}; }
+  void replace(const storage::Batch& rows) override;
 
  private:
   // Prepares the call's statement if this session has yet to, and returns the call's text.

@@ -20,7 +20,14 @@ Call read_call(const storage::Read& read);
 // `snapshot.values` must already have a place for each of the read's keys.
 void add_to_snapshot(storage::Snapshot& snapshot, Fields row);
 
+// Call once every row of the result is in its place, if the read had this scan.
+void finish_scan(storage::Snapshot& snapshot, const storage::Scan& scan);
+
+// Whether a put may replace a row in a space whose rows are written once.
+enum class Overwrite { Usual, Anywhere };
+
 // Applies `mutations`, of which there must be at least one.
-Call write_call(std::span<const storage::Mutation> mutations);
+Call write_call(std::span<const storage::Mutation> mutations,
+                Overwrite overwrite = Overwrite::Usual);
 
 }  // namespace freshet::postgres

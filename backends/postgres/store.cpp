@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "postgres/conninfo.hpp"
+#include "postgres/keep_alive.hpp"
 #include "postgres/session.hpp"
 #include "postgres/watchdog.hpp"
 #include "storage/pool.hpp"
@@ -30,17 +31,26 @@ auto discarding_on_error(Loan& session, const Action& action) {
 
 class Transaction final : public storage::Transaction {
  public:
-  explicit Transaction(Loan session) : session_(std::move(session)) {}
+  Transaction(Loan session, KeepAlive& keep_alive)
+      : session_(std::move(session)), keep_alive_(keep_alive) {
+    discarding_on_error(session_, [&] { pause(); });
+  }
+
   ~Transaction() override {
+    pause_.reset();
     try {
       if (session_) session_->roll_back();
-    } catch (const storage::Error&) {
+    } catch (const std::exception&) {
       session_.discard();
     }
   }
 
   Snapshot read(const Read& read) override {
-    return use([&] { return session_->read(read); });
+    return use([&] {
+      Snapshot snapshot = session_->read(read);
+      pause();
+      return snapshot;
+    });
   }
 
   void commit(const storage::Batch& batch, storage::Sync sync) override {
@@ -49,26 +59,32 @@ class Transaction final : public storage::Transaction {
   }
 
  private:
+  void pause() { pause_.emplace(keep_alive_, session_->connection()); }
+
   template <class Action>
   auto use(const Action& action) -> decltype(action()) {
     if (!session_) throw storage::Error("the transaction has ended");
+    pause_.reset();
     return discarding_on_error(session_, action);
   }
 
   Loan session_;
+  KeepAlive& keep_alive_;
+  std::optional<KeepAlive::Pause> pause_;
 };
 
 class Store final : public storage::Store {
  public:
-  Store(const std::string& url, storage::Sync sync, std::span<const EmbeddedFile> migrations)
+  Store(const std::string& url, storage::Sync sync, const storage::Migrations& migrations)
       : conninfo_(conninfo_for(url)), sync_(sync) {
     const Loan session = borrow();
     Connection& connection = session->connection();
     // Servers that start together take turns, for as long as the migrations need.
     connection.execute(
         "BEGIN; SET LOCAL lock_timeout = 0; SET LOCAL enable_seqscan = on;"
+        "SET LOCAL idle_in_transaction_session_timeout = '5min';"
         "SELECT pg_advisory_xact_lock(hashtext('freshet migrations'))");
-    storage::migrate(connection, "postgres", migrations);
+    storage::migrate(connection, *session, "postgres", migrations);
     connection.execute("COMMIT");
   }
 
@@ -79,7 +95,7 @@ class Store final : public storage::Store {
   storage::Begun begin(std::span<const std::string> locks, const Read& read) override {
     return with_session([&](Loan& session) -> storage::Begun {
       Snapshot snapshot = session->begin(locks, read);
-      return {std::make_unique<Transaction>(std::move(session)), std::move(snapshot)};
+      return {std::make_unique<Transaction>(std::move(session), keep_alive_), std::move(snapshot)};
     });
   }
 
@@ -111,17 +127,43 @@ class Store final : public storage::Store {
   std::string conninfo_;
   storage::Sync sync_;
   Watchdog watchdog_;
+  KeepAlive keep_alive_;
   storage::Pool<Session> sessions_;
 };
+
+// The base class gives the session a watchdog that outlives it.
+class ReadOnlyView final : private Watchdog, public Session {
+ public:
+  explicit ReadOnlyView(const std::string& url)
+      : Session(conninfo_for(url), storage::Sync::Normal, *this) {
+    // It holds no lock that a server could wait for, so it may idle while its output is read.
+    connection().execute(
+        "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;"
+        "SET LOCAL idle_in_transaction_session_timeout = 0");
+    storage::require_current(connection(), "postgres", storage::migration_files());
+  }
+};
+
+storage::Error cannot_open(const storage::Error& cause) {
+  return storage::Error(fmt::format("cannot open the PostgreSQL database: {}", cause.what()));
+}
 
 }  // namespace
 
 std::unique_ptr<storage::Store> open_store(const std::string& url, storage::Sync sync,
-                                           std::span<const EmbeddedFile> migrations) {
+                                           const storage::Migrations& migrations) {
   try {
     return std::make_unique<Store>(url, sync, migrations);
   } catch (const storage::Error& error) {
-    throw storage::Error(fmt::format("cannot open the PostgreSQL database: {}", error.what()));
+    throw cannot_open(error);
+  }
+}
+
+std::unique_ptr<storage::View> open_view(const std::string& url) {
+  try {
+    return std::make_unique<ReadOnlyView>(url);
+  } catch (const storage::Error& error) {
+    throw cannot_open(error);
   }
 }
 

@@ -17,8 +17,11 @@ inline bool is_url(std::string_view text) {
 
 // Connects to the database at `url`, and applies the migrations that it lacks. `sync` is the least
 // that any commit gets. Throws storage::Error, which names the cause and never the password.
-std::unique_ptr<storage::Store> open_store(
-    const std::string& url, storage::Sync sync,
-    std::span<const EmbeddedFile> migrations = storage::migration_files());
+std::unique_ptr<storage::Store> open_store(const std::string& url, storage::Sync sync,
+                                           const storage::Migrations& migrations);
+
+// Opens a database of the current format, which servers may be using, only to read it. Throws
+// storage::Error.
+std::unique_ptr<storage::View> open_view(const std::string& url);
 
 }  // namespace freshet::postgres

@@ -39,7 +39,15 @@ bool Statement::Run::next_row() {
 
 std::string_view Statement::Run::column(int index) const {
   const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement_, index));
+  // Null means an empty value, unless SQLite had no memory for it.
+  if (bytes == nullptr && sqlite3_errcode(sqlite3_db_handle(statement_)) == SQLITE_NOMEM) {
+    throw std::bad_alloc();
+  }
   return {bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement_, index))};
+}
+
+std::size_t Statement::Run::count(int index) const {
+  return static_cast<std::size_t>(sqlite3_column_int64(statement_, index));
 }
 
 void Statement::Run::bind(int position, std::string_view text) {
@@ -64,10 +72,10 @@ Statement::Statement(sqlite3* database, std::string_view sql) {
 
 void Statement::Finalize::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
 
-Connection::Connection(const std::string& path) {
+Connection::Connection(const std::string& path, Access access) {
+  const int mode = access == Access::ReadOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
   sqlite3* opened = nullptr;
-  const int result =
-      sqlite3_open_v2(path.c_str(), &opened, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
+  const int result = sqlite3_open_v2(path.c_str(), &opened, mode | SQLITE_OPEN_NOMUTEX, nullptr);
   handle_.reset(opened);
   check(result, opened);
   sqlite3_busy_timeout(opened, busy_timeout_ms);
@@ -82,6 +90,11 @@ std::vector<std::string> Connection::first_column(const std::string& query) {
   std::vector<std::string> values;
   for (auto rows = statement.query(); rows.next_row();) values.emplace_back(rows.column(0));
   return values;
+}
+
+bool Connection::has_table(std::string_view name) {
+  Statement statement = prepare("SELECT 1 FROM sqlite_schema WHERE name = ?");
+  return statement.query(name).next_row();
 }
 
 std::string Connection::quote(std::string_view text) {

@@ -35,6 +35,7 @@ class Statement {
     bool next_row();
     // Counts from 0. The bytes last until the next call to next_row().
     std::string_view column(int index) const;
+    std::size_t count(int index) const;
 
    private:
     void bind(int position, std::string_view text);
@@ -67,24 +68,27 @@ class Statement {
   std::unique_ptr<sqlite3_stmt, Finalize> handle_;
 };
 
+enum class Access { ReadOnly, ReadWrite };
+
 // A connection to SQLite, for one thread at a time. Every failure throws storage::Error.
 class Connection final : public storage::MigrationTarget {
  public:
-  // The file must exist.
-  explicit Connection(const std::string& path);
+  // The file must exist. A connection that only reads never checkpoints, not even as it closes.
+  explicit Connection(const std::string& path, Access access = Access::ReadWrite);
 
   Statement prepare(std::string_view sql) { return {handle_.get(), sql}; }
   void execute(const std::string& script) override;
   std::vector<std::string> first_column(const std::string& query) override;
+  bool has_table(std::string_view name) override;
   std::string quote(std::string_view text) override;
   bool in_transaction() const;
   // Makes the commits so far survive a power cut, whatever PRAGMA synchronous says.
   // Throws OutcomeUnknown if it cannot.
   void sync_log();
 
- private:
   sqlite3* handle() const { return handle_.get(); }
 
+ private:
   struct Close {
     void operator()(sqlite3* database) const;
   };

@@ -52,7 +52,7 @@ void sync_file(const std::string& path) {
 
 FileLock::FileLock(const std::string& path)
     : descriptor_(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, owner_only)) {
-  if (descriptor_ < 0) throw system_failure("cannot create its lock file");
+  if (descriptor_ < 0) throw system_failure("cannot create " + path);
 }
 
 FileLock::~FileLock() { ::close(descriptor_); }

@@ -16,7 +16,7 @@ bool create_private_file(const std::string& path);
 // Throws unless this process may write to both the file and its folder.
 void check_writable(const std::string& path);
 
-// Makes the file's contents survive a power cut.
+// Makes a file's contents, or a folder's list of names, survive a power cut.
 void sync_file(const std::string& path);
 
 // An exclusive lock on a file, which ends with this object or with the process.

@@ -22,7 +22,7 @@ storage::Snapshot Readers::read(const storage::Read& request) {
     if (epoch % 2 != 0 || epoch != epoch_) session.end();
     if (const std::uint64_t held = held_epoch_; held != 0) held_epoch_.wait(held);
     return snapshot;
-  } catch (const storage::Error&) {
+  } catch (...) {
     session.end();
     throw;
   }

@@ -79,7 +79,7 @@ RowCache::~RowCache() = default;
 
 storage::Snapshot RowCache::read(const storage::Read& read,
                                  const std::function<storage::Snapshot()>& source) {
-  if (read.scan) return source();
+  if (read.scan || read.max_value_bytes) return source();
 
   std::vector<std::optional<Bytes>> values;
   values.reserve(read.keys.size());
@@ -133,7 +133,11 @@ RowCache::Mutations RowCache::begin_commit(const storage::Batch& batch) {
 void RowCache::end_commit(const Mutations& to_cache) {
   const Lock lock(mutex_);
   ++epoch_;
-  for (const Mutation* mutation : to_cache) rows_->add(mutation->row, mutation->value);
+  try {
+    for (const Mutation* mutation : to_cache) rows_->add(mutation->row, mutation->value);
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
+    // The commit has happened, and a row that is not cached is read from its source.
+  }
 }
 
 void RowCache::clear() {

@@ -21,8 +21,8 @@ class RowCache {
   explicit RowCache(std::size_t max_bytes);
   ~RowCache();
 
-  // Answers `read` from the cache if it has every key and there is no scan. Otherwise `source()`
-  // answers all of it, and must see every commit that has returned.
+  // Answers `read` from the cache if it has every key and asks for them alone and whole. Otherwise
+  // `source()` answers all of it, and must see every commit that has returned.
   storage::Snapshot read(const storage::Read& read,
                          const std::function<storage::Snapshot()>& source);
 

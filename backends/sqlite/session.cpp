@@ -8,6 +8,8 @@ namespace freshet::sqlite {
 
 using storage::Snapshot;
 
+Session::Session(const std::string& path, Access access) : connection_(path, access) {}
+
 std::string Session::sql_for(Verb verb, const storage::SqlTable& table) {
   const auto& [name, scope, write_once] = table;
   if (verb == Verb::Get) {
@@ -17,12 +19,16 @@ std::string Session::sql_for(Verb verb, const storage::SqlTable& table) {
     return fmt::format("INSERT INTO {} ({}, key, value) VALUES (?, ?, ?) {}", name, scope,
                        write_once ? "" : "ON CONFLICT DO UPDATE SET value = excluded.value");
   }
+  if (verb == Verb::Replace) {
+    return fmt::format("UPDATE {} SET value = ?3 WHERE {} = ?1 AND key = ?2", name, scope);
+  }
   if (verb == Verb::Erase) {
     return fmt::format("DELETE FROM {} WHERE {} = ? AND key = ?", name, scope);
   }
-  return fmt::format(
-      "SELECT key, value FROM {} WHERE {} = ? AND key >= ? AND key < ? ORDER BY key {}", name,
-      scope, verb == Verb::ScanBackward ? "DESC" : "ASC");
+  const bool keys_only = verb == Verb::ScanKeys || verb == Verb::ScanKeysBackward;
+  const bool backward = verb == Verb::ScanBackward || verb == Verb::ScanKeysBackward;
+  return fmt::format("SELECT key, {} FROM {} WHERE {} = ? AND key >= ? AND key < ? ORDER BY key {}",
+                     keys_only ? "length(value)" : "value", name, scope, backward ? "DESC" : "ASC");
 }
 
 Statement& Session::statement(Verb verb, storage::Space space) {
@@ -36,19 +42,21 @@ void Session::run(Statement& cached, std::string_view sql) {
   cached.execute();
 }
 
-std::optional<Bytes> Session::get(const storage::RowKey& row) {
+std::optional<Bytes> Session::get(const storage::RowKey& row, std::size_t max_bytes) {
   auto rows = statement(Verb::Get, row.space).query(row.scope, Blob{row.key});
-  return rows.next_row() ? std::optional(Bytes(rows.column(0))) : std::nullopt;
+  return rows.next_row() ? std::optional(Bytes(rows.column(0).substr(0, max_bytes))) : std::nullopt;
 }
 
 void Session::scan(const storage::Scan& scan, Snapshot& into) {
-  auto rows = statement(scan.backward ? Verb::ScanBackward : Verb::ScanForward, scan.space)
+  const Verb forward = scan.keys_only ? Verb::ScanKeys : Verb::Scan;
+  const Verb backward = scan.keys_only ? Verb::ScanKeysBackward : Verb::ScanBackward;
+  auto rows = statement(scan.backward ? backward : forward, scan.space)
                   .query(scan.scope, Blob{scan.range.from}, Blob{scan.range.to});
   std::size_t bytes = 0;
   while (into.rows.size() < scan.max_rows && bytes < scan.max_bytes) {
     if (!rows.next_row()) return;
-    into.rows.push_back({Bytes(rows.column(0)), Bytes(rows.column(1))});
-    bytes += into.rows.back().value.size();
+    into.rows.push_back({Bytes(rows.column(0)), Bytes(scan.keys_only ? "" : rows.column(1))});
+    bytes += scan.keys_only ? rows.count(1) : into.rows.back().value.size();
   }
   into.cut_short = true;
 }
@@ -56,15 +64,42 @@ void Session::scan(const storage::Scan& scan, Snapshot& into) {
 Snapshot Session::read(const storage::Read& read) {
   Snapshot snapshot;
   snapshot.values.reserve(read.keys.size());
-  for (const storage::RowKey& row : read.keys) snapshot.values.push_back(get(row));
+  for (const storage::RowKey& row : read.keys) {
+    snapshot.values.push_back(get(row, read.max_value_bytes.value_or(Bytes::npos)));
+  }
   if (read.scan) scan(*read.scan, snapshot);
   snapshot.clock = wall_clock_now();
   return snapshot;
 }
 
-void Session::begin_reading() { run(begin_, "BEGIN"); }
+std::vector<std::string> Session::scopes(storage::Space space) {
+  const storage::SqlTable& table = storage::sql_tables.at(index_of(space));
+  return connection_.first_column(
+      fmt::format("SELECT DISTINCT {} FROM {}", table.scope_column, table.name));
+}
 
-void Session::begin_writing() { run(begin_immediate_, "BEGIN IMMEDIATE"); }
+std::vector<std::string> Session::file_faults() {
+  std::vector<std::string> faults = connection_.first_column("PRAGMA integrity_check");
+  std::erase(faults, "ok");
+  return faults;
+}
+
+void Session::replace(const storage::Batch& rows) {
+  for (const auto& [row, value] : rows) {
+    statement(Verb::Replace, row.space).execute(row.scope, Blob{row.key}, Blob{value.value()});
+  }
+}
+
+void Session::begin(Statement& cached, std::string_view sql) {
+  // Preparing it now means that a rollback needs no memory.
+  if (!rollback_) rollback_ = connection_.prepare("ROLLBACK");
+  end();
+  run(cached, sql);
+}
+
+void Session::begin_reading() { begin(begin_, "BEGIN"); }
+
+void Session::begin_writing() { begin(begin_immediate_, "BEGIN IMMEDIATE"); }
 
 bool Session::others_have_committed() {
   if (!data_version_) data_version_ = connection_.prepare("PRAGMA data_version");
@@ -75,8 +110,8 @@ bool Session::others_have_committed() {
 
 void Session::end() noexcept {
   try {
-    if (connection_.in_transaction()) run(rollback_, "ROLLBACK");
-  } catch (const storage::Error&) {  // NOLINT(bugprone-empty-catch): the next BEGIN reports it.
+    if (connection_.in_transaction()) rollback_.execute();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the next begin() tries again.
   }
 }
 

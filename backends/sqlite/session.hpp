@@ -8,14 +8,15 @@
 
 #include "sqlite/connection.hpp"
 #include "storage/store.hpp"
+#include "storage/view.hpp"
 
 namespace freshet::sqlite {
 
 // A connection with the store's statements, each prepared when it is first needed.
 // For one thread at a time. Failures throw storage::Error.
-class Session {
+class Session final : public storage::MutableView {
  public:
-  explicit Session(const std::string& path) : connection_(path) {}
+  explicit Session(const std::string& path, Access access = Access::ReadWrite);
 
   Connection& connection() { return connection_; }
 
@@ -25,7 +26,10 @@ class Session {
   // it.
   void begin_writing();
   // Outside a transaction, each row may be read as of a different moment.
-  storage::Snapshot read(const storage::Read& read);
+  storage::Snapshot read(const storage::Read& read) override;
+  std::vector<std::string> scopes(storage::Space space) override;
+  std::vector<std::string> file_faults() override;
+  void replace(const storage::Batch& rows) override;
   // Applies `batch` and commits the open transaction. If this throws, call end().
   void commit(const storage::Batch& batch);
   // Whether another connection has committed since the last call. The first call returns true.
@@ -34,13 +38,14 @@ class Session {
   void end() noexcept;
 
  private:
-  enum class Verb { Get, Put, Erase, ScanForward, ScanBackward };
-  static constexpr std::size_t verb_count = 5;
+  enum class Verb { Get, Put, Replace, Erase, Scan, ScanBackward, ScanKeys, ScanKeysBackward };
+  static constexpr std::size_t verb_count = 8;
 
   static std::string sql_for(Verb verb, const storage::SqlTable& table);
   Statement& statement(Verb verb, storage::Space space);
   void run(Statement& cached, std::string_view sql);
-  std::optional<Bytes> get(const storage::RowKey& row);
+  void begin(Statement& cached, std::string_view sql);
+  std::optional<Bytes> get(const storage::RowKey& row, std::size_t max_bytes);
   void scan(const storage::Scan& scan, storage::Snapshot& into);
 
   Connection connection_;

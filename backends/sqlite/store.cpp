@@ -8,7 +8,9 @@
 
 #include <fmt/format.h>
 
+#include "sqlite/checkpointer.hpp"
 #include "sqlite/database_file.hpp"
+#include "sqlite/headroom.hpp"
 #include "sqlite/readers.hpp"
 #include "sqlite/row_cache.hpp"
 #include "sqlite/writer.hpp"
@@ -61,7 +63,7 @@ class Transaction final : public storage::Transaction {
 // transaction in progress, which is brief, since nothing is synced.
 class MemoryStore final : public storage::Store {
  public:
-  explicit MemoryStore(std::span<const EmbeddedFile> migrations)
+  explicit MemoryStore(const storage::Migrations& migrations)
       : writer_(std::string(in_memory), "", migrations) {}
 
   storage::Traits traits() const override { return sqlite_traits; }
@@ -69,10 +71,12 @@ class MemoryStore final : public storage::Store {
   storage::Begun begin(std::span<const std::string> /*locks*/, const Read& read) override {
     auto transaction =
         std::make_unique<Transaction>(writer_, [this](Session& session, const Batch& batch, Sync) {
+          headroom_.note_commit(batch);
           cache_.commit(batch, [&] { session.commit(batch); });
         });
+    const bool has_room = headroom_.has_room(transaction->session().connection());
     Snapshot snapshot = transaction->read(read);
-    return {std::move(transaction), std::move(snapshot)};
+    return {std::move(transaction), std::move(snapshot), has_room};
   }
 
   Snapshot read(const Read& read) override {
@@ -81,24 +85,24 @@ class MemoryStore final : public storage::Store {
 
  private:
   Writer writer_;
+  // Only a thread that has a turn with the writer uses this.
+  Headroom headroom_;
   RowCache cache_{row_cache_bytes};
 };
 
-// The log is checkpointed at 4,000 pages. A longer one would save some writes, but SQLite indexes
-// it in blocks of 4,096 pages and searches each block, so every read would slow down.
 std::string file_pragmas(Sync sync) {
   return fmt::format(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = {}; PRAGMA cache_size = -32768;"
-      "PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 67108864;",
+      "PRAGMA journal_size_limit = 67108864;",
       sync == Sync::Full ? "FULL" : "NORMAL");
 }
 
 // A database in a file, whose write-ahead log lets reads go on beside the writer.
 class FileStore final : public storage::Store {
  public:
-  FileStore(const std::string& path, Sync sync, std::span<const EmbeddedFile> migrations)
+  FileStore(const std::string& path, Sync sync, const storage::Migrations& migrations)
       : sync_(sync),
-        file_(path, migrations),
+        file_(path, migrations.files),
         writer_(file_.path(), file_pragmas(sync), migrations) {}
 
   storage::Traits traits() const override { return sqlite_traits; }
@@ -152,6 +156,7 @@ class FileStore final : public storage::Store {
   Sync sync_;
   DatabaseFile file_;
   Writer writer_;
+  Checkpointer checkpointer_{writer_.wait_for_turn()->connection()};
   RowCache cache_{row_cache_bytes};
   Readers readers_{file_.path()};
   std::atomic<steady_clock::time_point> next_check_;
@@ -160,10 +165,22 @@ class FileStore final : public storage::Store {
 }  // namespace
 
 std::unique_ptr<storage::Store> open_store(const std::string& path, storage::Sync sync,
-                                           std::span<const EmbeddedFile> migrations) {
+                                           const storage::Migrations& migrations) {
   try {
     if (path == in_memory) return std::make_unique<MemoryStore>(migrations);
     return std::make_unique<FileStore>(path, sync, migrations);
+  } catch (const std::exception& error) {
+    throw storage::Error(fmt::format("cannot open {}: {}", path, error.what()));
+  }
+}
+
+std::unique_ptr<storage::View> open_view(const std::string& path) {
+  try {
+    auto session = std::make_unique<Session>(resolved_path(path), Access::ReadOnly);
+    identify(session->connection());
+    session->begin_reading();
+    storage::require_current(session->connection(), "sqlite", storage::migration_files());
+    return session;
   } catch (const std::exception& error) {
     throw storage::Error(fmt::format("cannot open {}: {}", path, error.what()));
   }

@@ -8,7 +8,7 @@
 namespace freshet::sqlite {
 
 Writer::Writer(const std::string& path, const std::string& pragmas,
-               std::span<const EmbeddedFile> migrations)
+               const storage::Migrations& migrations)
     : session_(path) {
   Connection& connection = session_.connection();
   // Debian's build would otherwise overwrite every freed page with zeros.
@@ -17,7 +17,7 @@ Writer::Writer(const std::string& path, const std::string& pragmas,
   if (connection.first_column("PRAGMA application_id").at(0) == "0") {
     connection.execute(fmt::format("PRAGMA application_id = {}", application_id));
   }
-  storage::migrate(connection, "sqlite", migrations);
+  storage::migrate(connection, session_, "sqlite", migrations);
   connection.execute("COMMIT");
 }
 

@@ -33,7 +33,7 @@ class Writer {
   // Opens the database, runs `pragmas`, and applies the migrations that it lacks. Throws
   // storage::Error.
   Writer(const std::string& path, const std::string& pragmas,
-         std::span<const EmbeddedFile> migrations);
+         const storage::Migrations& migrations);
 
   Turn wait_for_turn();
   // Nullopt if it would have to wait.

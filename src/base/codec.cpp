@@ -47,8 +47,9 @@ std::optional<Bytes> from_base64(std::string_view text) {
   return bytes;
 }
 
-std::uint32_t crc32_of(std::string_view bytes) {
-  return libdeflate_crc32(0, bytes.data(), bytes.size());
+std::uint32_t crc32_of(std::string_view bytes, std::uint32_t so_far) {
+  // Given a null pointer, libdeflate would start again.
+  return bytes.empty() ? so_far : libdeflate_crc32(so_far, bytes.data(), bytes.size());
 }
 
 Bytes sha256_of(std::string_view bytes) {

@@ -15,7 +15,8 @@ std::string to_base64(std::string_view bytes);
 // Nullopt unless the text is padded base64.
 std::optional<Bytes> from_base64(std::string_view text);
 
-std::uint32_t crc32_of(std::string_view bytes);
+// To go on from earlier bytes, give their CRC as `so_far`.
+std::uint32_t crc32_of(std::string_view bytes, std::uint32_t so_far = 0);
 Bytes sha256_of(std::string_view bytes);
 
 }  // namespace freshet

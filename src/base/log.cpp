@@ -48,6 +48,8 @@ void configure(const Options& options) {
 bool shows_debug() { return spdlog::should_log(spdlog::level::debug); }
 
 void debug(std::string_view message) { write(spdlog::level::debug, message); }
+void info(std::string_view message) { write(spdlog::level::info, message); }
+
 void warning(std::string_view message) { write(spdlog::level::warn, message); }
 void error(std::string_view message) { write(spdlog::level::err, message); }
 

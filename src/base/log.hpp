@@ -31,6 +31,7 @@ bool shows_debug();
 
 // Each writes one line, whatever the message holds.
 void debug(std::string_view message);
+void info(std::string_view message);
 void warning(std::string_view message);
 void error(std::string_view message);
 

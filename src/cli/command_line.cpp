@@ -13,7 +13,7 @@
 #include "base/version.hpp"
 #include "cli/client_commands.hpp"
 #include "cli/complaint.hpp"
-#include "cli/database.hpp"
+#include "cli/database_commands.hpp"
 #include "cli/dynamodb_local.hpp"
 #include "cli/flag_set.hpp"
 #include "cli/serve.hpp"
@@ -48,18 +48,7 @@ int dispatch(std::vector<std::string> arguments, std::string banner) {
 
   add_client_commands(app, action);
 
-  std::string destination;
-  CLI::App* backup =
-      app.add_subcommand("backup", "Copy a SQLite database, even while it is served");
-  backup->footer("Example:\n  freshet backup --db freshet.db copy.db");
-  backup->add_option("FILE", destination, "The copy, which must not exist")->required();
-  FlagSet(*backup).text("--db", "FILE", options.database, "The database (freshet.db)");
-  backup->callback([&] {
-    action = [&] {
-      back_up_database(options.database, destination);
-      return 0;
-    };
-  });
+  add_database_commands(app, action);
 
   try {
     std::ranges::reverse(arguments);

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "cli/complaint.hpp"
+#include "engine/upgrade/migrations.hpp"
 #include "postgres/store.hpp"
 #include "sqlite/backup.hpp"
 #include "sqlite/store.hpp"
@@ -24,8 +25,17 @@ std::string checked_path(const std::string& location) {
 }  // namespace
 
 std::unique_ptr<storage::Store> open_database(const std::string& location, storage::Sync sync) {
-  return postgres::is_url(location) ? postgres::open_store(location, sync)
-                                    : sqlite::open_store(checked_path(location), sync);
+  return postgres::is_url(location)
+             ? postgres::open_store(location, sync, engine::migrations())
+             : sqlite::open_store(checked_path(location), sync, engine::migrations());
+}
+
+std::unique_ptr<storage::View> view_database(const std::string& location) {
+  if (location == sqlite::in_memory) {
+    throw std::runtime_error("a database in memory can be read only by its own server");
+  }
+  return postgres::is_url(location) ? postgres::open_view(location)
+                                    : sqlite::open_view(checked_path(location));
 }
 
 void back_up_database(const std::string& location, const std::string& destination) {

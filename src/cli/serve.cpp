@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include <fmt/format.h>
+#include <pthread.h>
 
 #include "base/log.hpp"
 #include "cli/database.hpp"
@@ -29,6 +30,16 @@ server::Options access_for(const ServeOptions& options) {
   return access;
 }
 
+// Dozens of threads with the usual 8 MB each would use up a small limit on address space.
+void use_small_thread_stacks() {
+  constexpr std::size_t stack_bytes = std::size_t{2} << 20;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stack_bytes);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
+}
+
 void warn_of_moved_clock(const engine::ClockReading& clock) {
   if (clock.offset == Duration(0)) return;
   log::warning(fmt::format(
@@ -43,6 +54,7 @@ void serve(const ServeOptions& options) {
   // With this ignored, a limit on file size fails one write, as a full disk does, instead of
   // killing the server.
   std::signal(SIGXFSZ, SIG_IGN);
+  use_small_thread_stacks();
   log::configure(options.log);
   server::Options access = access_for(options);
   const std::unique_ptr<storage::Store> store = open_database(options.database, options.sync);

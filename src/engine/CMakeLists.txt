@@ -18,6 +18,12 @@ freshet_layer(engine_jobs FOLDER jobs
   USES engine_options
   HIDES engine_txn engine_write engine_streams engine_catalog
   PRIVATE Threads::Threads)
+freshet_layer(engine_upgrade FOLDER upgrade
+  USES storage
+  HIDES engine_format
+  PRIVATE nlohmann_json::nlohmann_json)
+freshet_layer(engine_check FOLDER check USES model storage HIDES engine_format)
+
 freshet_layer(engine FILES engine.hpp engine.cpp
   USES engine_catalog engine_read engine_write engine_partiql engine_streams engine_jobs
   HIDES engine_txn)

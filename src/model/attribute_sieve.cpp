@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "base/invariant.hpp"
-#include "model/value_json.hpp"
+#include "base/json_writer.hpp"
 
 namespace freshet {
 namespace {
@@ -14,7 +13,7 @@ namespace {
 std::size_t end_of_string(std::string_view json, std::size_t at) {
   for (;;) {
     at = json.find('"', at + 1);
-    FRESHET_INVARIANT(at != std::string_view::npos);
+    if (at == std::string_view::npos) throw UnreadableItem();
     const std::size_t backslashes = at - 1 - json.find_last_not_of('\\', at - 1);
     if (backslashes % 2 == 0) return at + 1;
   }
@@ -60,8 +59,7 @@ Item AttributeSieve::sift(const StoredItem& item) const {
       begin = end + 1;
     }
   });
-  const JsonDocument document(kept);
-  return read_item(document.root());
+  return parse_stored_item(kept);
 }
 
 }  // namespace freshet

@@ -17,9 +17,14 @@ StoredItem::StoredItem(const Item& item) {
 
 std::size_t StoredItem::size_bytes() const { return Unpacker(row_).take<std::uint32_t>(); }
 
-Item StoredItem::parse() const {
-  const JsonDocument document(json());
+Item StoredItem::parse() const { return parse_stored_item(json()); }
+
+Item parse_stored_item(std::string_view json) try {
+  const JsonDocument document(json);
   return read_item(document.root());
+} catch (const std::runtime_error&) {
+  // These errors would blame the client, who did not send this text.
+  throw UnreadableItem();
 }
 
 }  // namespace freshet

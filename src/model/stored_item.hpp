@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stdexcept>
 #include <string_view>
 
 #include "base/codec.hpp"
@@ -13,6 +14,8 @@ namespace freshet {
 class StoredItem {
  public:
   static constexpr std::size_t max_size_bytes = std::size_t{400} * 1024;
+  // Freshet's own limit. Only numbers such as 1E125, which are stored written out, can reach it.
+  static constexpr std::size_t max_json_bytes = std::size_t{4} << 20;
 
   explicit StoredItem(const Item& item);
   static StoredItem from_row(Bytes row) { return {FromRow{}, std::move(row)}; }
@@ -32,5 +35,14 @@ class StoredItem {
 
   Bytes row_;
 };
+
+// Stored JSON is not an item. Checksums leave only a fault in Freshet itself to cause this.
+class UnreadableItem : public std::logic_error {
+ public:
+  UnreadableItem() : logic_error("a stored item cannot be parsed") {}
+};
+
+// Throws UnreadableItem, and never an error that is meant for a client.
+Item parse_stored_item(std::string_view json);
 
 }  // namespace freshet

@@ -49,9 +49,9 @@ http::Awaitable<void> commit(engine::Engine& engine, Exchange& exchange) {
     };
     std::vector<engine::WriteRequest>& requests = exchange->writes->requests;
     const auto waiter = std::make_shared<Waiter>(std::move(resume), requests.size());
-    for (std::size_t i = 0; i < requests.size(); ++i) {
-      engine->submit(std::move(requests[i]),
-                     [waiter, slot = &exchange->finished[i]](engine::FinishedWrite finished) {
+    for (std::size_t i = 0; engine::WriteRequest & request : requests) {
+      engine->submit(std::move(request),
+                     [waiter, slot = &exchange->finished[i++]](engine::FinishedWrite finished) {
                        *slot = std::move(finished);
                        if (--waiter->unfinished == 0) asio::post(std::move(waiter->continuation));
                      });

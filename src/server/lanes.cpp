@@ -20,17 +20,21 @@ Lane* Lanes::choose(api::Work work, std::size_t body_bytes) {
   const bool is_small = body_bytes <= large_body_bytes;
   switch (work) {
     case api::Work::Brief:
-      return is_small ? nullptr : &long_reads_;
+      return is_small ? nullptr : &short_reads_;
     case api::Work::KeyRead:
       return is_small && database_is_local_ ? nullptr : &short_reads_;
     case api::Work::ShortRead:
       return &short_reads_;
+    case api::Work::PartitionRead:
+      return &partition_reads_;
     case api::Work::LongRead:
       return &long_reads_;
     case api::Work::LargeRead:
       return &large_reads_;
     case api::Work::Change:
       return &changes_;
+    case api::Work::Report:
+      return &reports_;
     case api::Work::Jobs:
       break;
   }

@@ -59,16 +59,20 @@ class Lanes {
 
   // Null if the request may stay on its I/O thread. `body_bytes` is its size once inflated.
   Lane* choose(api::Work work, std::size_t body_bytes);
-  Lane& for_large_answers() { return large_reads_; }
+  // Renders the answers of finished writes that may hold many items.
+  Lane& for_large_answers() { return large_answers_; }
 
  private:
   const bool database_is_local_;
   Lane short_reads_{8, 1024};
+  Lane partition_reads_{8, 1024};
   Lane long_reads_{8, 1024};
   // Few threads, since each may hold tens of megabytes.
   Lane large_reads_{2, 1024};
+  Lane large_answers_{1, 1024};
   // SQLite makes one change at a time, so more threads would only wait for each other.
   Lane changes_{database_is_local_ ? 1U : 8U, 1024};
+  Lane reports_{4, 1024};
   Lane huge_bodies_{1, 64};
   Lane jobs_{1, 64};
 };

@@ -78,8 +78,12 @@ void Reply::fail(const std::exception_ptr& thrown) {
   } catch (const storage::OutcomeUnknown& error) {
     fail_internally("The database failed, and the write may or may not have happened",
                     error.what());
+  } catch (const storage::Damage& error) {
+    fail_internally("Stored data is damaged; the server's log says which", error.what());
   } catch (const storage::Error& error) {
     fail_internally("The database failed or cannot be reached", error.what());
+  } catch (const std::bad_alloc&) {
+    fail_internally("The server is out of memory", "out of memory");
   } catch (const std::exception& error) {
     fail_internally("Internal server error", error.what());
   } catch (...) {

@@ -75,9 +75,9 @@ std::span<const PathRoute> server_routes() {
   using enum api::Work;
   static constexpr auto routes = std::to_array<PathRoute>({
       {"GET", "/", Anyone, "Root", root, Brief},
-      {"GET", "/health", Anyone, "Health", health, ShortRead},
-      {"GET", "/metrics", Account, "Metrics", metrics, ShortRead},
-      {"GET", "/_freshet/status", Account, "Status", status, ShortRead},
+      {"GET", "/health", Anyone, "Health", health, Report},
+      {"GET", "/metrics", Account, "Metrics", metrics, Report},
+      {"GET", "/_freshet/status", Account, "Status", status, Report},
       {"OPTIONS", "*", Anyone, "Preflight", preflight, Brief},
       {"GET", "/_freshet", Anyone, "ConsoleRedirect", add_slash, Brief},
       {"GET", "/_freshet/*", Anyone, "Console", console_file, Brief},

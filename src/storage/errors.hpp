@@ -17,4 +17,11 @@ class OutcomeUnknown : public Error {
   using Error::Error;
 };
 
+// Stored bytes are not what was written, or a row that must exist does not. Trying again will not
+// help, but the rows around it can still be used.
+class Damage : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace freshet::storage

@@ -41,18 +41,32 @@ std::vector<Migration> pending_migrations(std::span<const EmbeddedFile> files,
   return pending;
 }
 
-void migrate(MigrationTarget& database, std::string_view dialect,
-             std::span<const EmbeddedFile> files) {
-  database.execute("CREATE TABLE IF NOT EXISTS schema_migrations (name TEXT PRIMARY KEY)");
+void migrate(MigrationTarget& database, MutableView& rows, std::string_view dialect,
+             const Migrations& migrations) {
+  if (!database.has_table("schema_migrations")) {
+    database.execute("CREATE TABLE schema_migrations (name TEXT PRIMARY KEY)");
+  }
   const auto applied = database.first_column("SELECT name FROM schema_migrations");
-  for (const Migration& migration : pending_migrations(files, dialect, applied)) {
+  for (const Migration& migration : pending_migrations(migrations.files, dialect, applied)) {
     try {
       database.execute(std::string(migration.sql));
+      for (const RowUpgrade& upgrade : migrations.upgrades) {
+        if (upgrade.migration == migration.name) upgrade.run(rows);
+      }
     } catch (const Error& error) {
       throw Error(fmt::format("migration {} failed: {}", migration.name, error.what()));
     }
     database.execute(
         fmt::format("INSERT INTO schema_migrations VALUES ({})", database.quote(migration.name)));
+  }
+}
+
+void require_current(MigrationTarget& database, std::string_view dialect,
+                     std::span<const EmbeddedFile> files) {
+  if (!database.has_table("schema_migrations")) throw Error("it is not a Freshet database");
+  const auto applied = database.first_column("SELECT name FROM schema_migrations");
+  if (!pending_migrations(files, dialect, applied).empty()) {
+    throw Error("it has an older format; run freshet serve on it once to upgrade it");
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <new>
 #include <utility>
 #include <vector>
 
@@ -60,9 +61,13 @@ class Pool {
   }
 
  private:
-  void add_idle(std::unique_ptr<Connection> connection) {
+  void add_idle(std::unique_ptr<Connection> connection) noexcept {
     const Lock lock(mutex_);
-    idle_.push_back(std::move(connection));
+    try {
+      idle_.push_back(std::move(connection));
+    } catch (const std::bad_alloc&) {
+      connection.reset();
+    }
   }
 
   std::unique_ptr<Connection> take_idle() {

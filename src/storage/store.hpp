@@ -43,12 +43,16 @@ struct Scan {
   std::size_t max_rows;
   std::size_t max_bytes = std::size_t{1} << 20;
   bool backward = false;
+  // The rows come with empty values. Their stored sizes still count toward `max_bytes`.
+  bool keys_only = false;
 };
 
 // Rows to fetch together. Either part may be empty.
 struct Read {
   std::vector<RowKey> keys;
   std::optional<Scan> scan;
+  // Cuts the value of each of the keys to this length, which bounds a read of rows of unknown size.
+  std::optional<std::size_t> max_value_bytes;
 };
 
 // The answer to a Read, all of it as of one moment.
@@ -104,6 +108,9 @@ class Transaction {
 struct Begun {
   std::unique_ptr<Transaction> transaction;
   Snapshot snapshot;
+  // False when a database in memory has grown as far as it safely can. The memory that is left is
+  // for reads and for changes that free some.
+  bool has_room = true;
 };
 
 // How backends differ, as far as their callers need to know.

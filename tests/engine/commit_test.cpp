@@ -4,7 +4,7 @@
 #include <doctest/doctest.h>
 
 #include "engine/format/layout.hpp"
-#include "fixture/server.hpp"
+#include "fixture/shop.hpp"
 
 using namespace freshet;
 using namespace freshet::engine;
@@ -62,6 +62,30 @@ TEST_ON_BOTH("queued writes share a commit, see each other, and fail alone") {
   CHECK(server.store.commits() - before == 2);
   CHECK(server.events() == Strings{"INSERT", "INSERT", "MODIFY"});
   CHECK(server.records(server.stream()).back().old_image == item("a", 1));
+}
+
+TEST_ON_BOTH("a damaged item fails its own request, and no other of its group") {
+  World world(backend);
+  Shop shop(world);
+  world.overwrite({{shop.row_of("b"), "damaged"}});
+  Server& server = shop.server;
+  CHECK(outcomes_as_one_group(
+            server, {server.putting(item("x")), shop.transaction("t", {item("y"), item("b")}),
+                     server.putting(item("z"))}) == Strings{"OK", "Damage", "OK"});
+  CHECK(server.describe().usage.items == 6);
+}
+
+TEST_ON_BOTH("a group commits what it has when its time is up, and the rest go in the next") {
+  World world(backend);
+  Server server(world);
+  server.create();
+  server.context().steady_now = [now = std::chrono::steady_clock::time_point()]() mutable {
+    return now += 1h;
+  };
+  const std::size_t before = server.store.commits();
+  CHECK(outcomes_as_one_group(server, {server.putting(item("a")), server.putting(item("b"))}) ==
+        Strings{"OK", "OK"});
+  CHECK(server.store.commits() - before == 3);
 }
 
 TEST_ON_BOTH("a failed commit fails its whole group, refusals too") {

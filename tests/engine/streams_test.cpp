@@ -70,7 +70,7 @@ TEST_ON_BOTH("ids and labels of another shape keep working, and are never rewrit
   const Head head{
       .version = 1, .last_position = start, .last_shard = 1, .open_shards = {{1, 0, start}}};
   const StreamArn arn = table.stream_arn(label);
-  world.overwrite(
+  world.forge(
       {{layout::name(server.arn), encode(Name{id})},
        {layout::table(id), encode(table)},
        {layout::head(id), head.encode()},

@@ -90,9 +90,10 @@ engine::TableSpec indexed_spec() {
   engine::TableSpec spec = usual_spec();
   spec.key = {{k, {"r", ValueType::Number}}};
   spec.billing = engine::BillingMode::PayPerRequest;
-  spec.indexes = {{.name = "all", .key = {{v}}, .projection = All},
-                  {.name = "some", .key = {{{"g"}, v}}, .projection = Include, .included = {"x"}},
-                  {.name = "local", .local = true, .key = {{k, v}}, .projection = KeysOnly}};
+  spec.indexes = {
+      {.name = "all", .key = {{v}}, .projection = All},
+      {.name = "some", .key = {{{"g"}, v}}, .projection = Include, .included = {"x"}},
+      {.name = "local", .kind = engine::IndexKind::Local, .key = {{k, v}}, .projection = KeysOnly}};
   return spec;
 }
 

@@ -7,6 +7,7 @@
 
 #include <doctest/doctest.h>
 
+#include "engine/format/layout.hpp"
 #include "simulation/oracle.hpp"
 
 using namespace freshet;
@@ -23,9 +24,34 @@ struct Fault {
   bool crashes = false;
 };
 
+// No second connection can reach a database in memory. So this reads through the store, which is
+// idle between steps, and takes the scopes from what the simulation has created.
+class StoreView final : public storage::View {
+ public:
+  StoreView(storage::Store& store, const std::vector<TableId>& tables) : store_(store) {
+    for (const TableId& id : tables) candidates_.push_back(id.text());
+  }
+
+  std::vector<std::string> scopes(storage::Space space) override {
+    std::vector<std::string> used = candidates_;
+    std::erase_if(used, [&](const std::string& scope) {
+      return read({.scan = layout::whole(space, scope, 1)}).rows.empty();
+    });
+    return used;
+  }
+  storage::Snapshot read(const storage::Read& read) override { return store_.read(read); }
+  std::vector<std::string> file_faults() override { return {}; }
+
+ private:
+  storage::Store& store_;
+  std::vector<std::string> candidates_{"",         "000000000000", "expiry", "emptiness",
+                                       "rollover", "backfill",     "purge",  "unlisted"};
+};
+
 class Simulation {
  public:
-  Simulation(Backend backend, unsigned seed) : random_(seed), world_(backend) {
+  Simulation(Backend backend, unsigned seed)
+      : random_(seed), world_(backend), in_memory_(backend == Backend::SqliteMemory) {
     options_.shard_ids = seed % 2 == 0 ? ShardIdForm::Table : ShardIdForm::Timestamp;
     options_.shards = 1 + seed % 3;
     start(main_);
@@ -40,9 +66,11 @@ class Simulation {
       act(pick(5) == 0 ? *rival_ : *main_, true);
       if (main_->store.has_crashed()) start(main_);
       check();
+      if (!fault) check_database();
     }
     const std::size_t commits = main_->store.commits() - before;
     if (fault) main_->store.disarm(fault->point);
+    check_database();
     check_that_nothing_is_left();
     return static_cast<int>(commits);
   }
@@ -70,13 +98,19 @@ class Simulation {
     for (Oracle& oracle : oracles_) oracle.check(reader, reader.engine.clock().now);
   }
 
+  void check_database() {
+    StoreView view(*world_.store, table_ids_);
+    for (const std::string& fault : in_memory_ ? faults_in(view) : world_.faults())
+      expect(false, fault);
+  }
+
   void act(Server& server, bool may_race) {
     Oracle& oracle = oracles_.at(pick(oracles_.size()));
     server.arn.table = oracle.name();
     const bool races = may_race && &server == &*main_ && pick(4) == 0;
     if (races) server.store.once(Point::BeforeLock, [this] { race(); });
     try {
-      outcome_of([&] { perform(server, oracle); });
+      expect(outcome_of([&] { perform(server, oracle); }) != "Damage", "nothing is damaged");
     } catch (const storage::Error& error) {
       expect(error.what() == std::string("injected") || server.store.has_crashed(), error.what());
     }
@@ -195,6 +229,7 @@ class Simulation {
 
   std::mt19937 random_;
   World world_;
+  bool in_memory_;
   Options options_;
   std::optional<Server> main_;
   std::optional<Server> rival_;

@@ -26,6 +26,10 @@ std::string contents_of(const std::string& path) {
   return (std::ostringstream() << std::ifstream(path, std::ios::binary).rdbuf()).str();
 }
 
+bool has_its_locks(const Database& database) {
+  return database.sql("SELECT count(*) FROM heads") == Strings{"257"};
+}
+
 }  // namespace
 
 TEST_CASE("both backends have every migration") {
@@ -58,7 +62,7 @@ TEST_ON_BOTH("a migration that fails leaves the database as it was") {
   const auto files =
       released_and({{"9001_wipe.sql", "DELETE FROM heads;"}, {"9002_bad.sql", "NONSENSE;"}});
   CHECK_THROWS_WITH(database.open(files), Contains("migration 9002_bad failed"));
-  CHECK(database.sql("SELECT count(*) FROM heads") == Strings{"2"});
+  CHECK(has_its_locks(database));
   CHECK_NOTHROW(database.open());
 }
 
@@ -68,7 +72,7 @@ TEST_ON_BOTH("a database from a newer version is refused, untouched") {
   const std::string before = contents_of(database.location());
   CHECK_THROWS_WITH(database.open(released_and({{"9001_wipe.sql", "DELETE FROM heads;"}})),
                     Contains("newer version"));
-  CHECK(database.sql("SELECT count(*) FROM heads") == Strings{"2"});
+  CHECK(has_its_locks(database));
   if (backend == Backend::SqliteFile) CHECK(contents_of(database.location()) == before);
 }
 
@@ -77,7 +81,7 @@ TEST_CASE("servers that start together on an empty PostgreSQL migrate it once") 
   std::vector<std::future<void>> starts(4);
   for (auto& start : starts) start = std::async(std::launch::async, [&] { database.open(); });
   for (auto& start : starts) CHECK_NOTHROW(start.get());
-  CHECK(database.sql("SELECT count(*) FROM heads") == Strings{"2"});
+  CHECK(has_its_locks(database));
 }
 
 TEST_CASE("a file that is not Freshet's is refused, untouched") {
@@ -94,7 +98,7 @@ TEST_CASE("a SQLite file has one server at a time, and others can read it") {
   const Database database(Backend::SqliteFile);
   auto first = database.open();
   CHECK_THROWS_WITH(database.open(), Contains("in use by another Freshet server"));
-  CHECK(database.sql("SELECT count(*) FROM heads") == Strings{"2"});
+  CHECK(has_its_locks(database));
   first.reset();
   CHECK_NOTHROW(database.open());
 }

@@ -13,8 +13,11 @@
 #include <boost/asio/write.hpp>
 #include <doctest/doctest.h>
 
+#include "engine/upgrade/migrations.hpp"
 #include "fixture/database.hpp"
 #include "postgres/connection.hpp"
+#include "postgres/session.hpp"
+#include "postgres/statements.hpp"
 #include "postgres/store.hpp"
 
 namespace {
@@ -81,8 +84,8 @@ storage::RowKey numbered_item(int number) {
 TEST_CASE("a batch takes two round trips to PostgreSQL, and a read takes one") {
   const fixture::Database database(fixture::Backend::Postgres);
   Relay relay(database);
-  const auto store = postgres::open_store(relay.url(), storage::Sync::Normal);
-  const std::vector<std::string> locks{"catalog", "tokens"};
+  const auto store = postgres::open_store(relay.url(), storage::Sync::Normal, engine::migrations());
+  const std::vector<std::string> locks{"catalog", "tokens-00"};
   storage::Read read{.scan = {{storage::Space::Shards, "t", storage::KeyRange::all(), 10}}};
   storage::Batch batch{{{storage::Space::Expiries, "t", "gone"}, std::nullopt}};
   for (int number = 0; number < 256; ++number) {
@@ -148,4 +151,51 @@ TEST_CASE("a lost PostgreSQL connection never reconnects by itself") {
   // The first call finds the loss. The second is the one that a library could reconnect for.
   CHECK_THROWS_AS(connection.execute("SELECT 1"), postgres::Disconnected);
   CHECK_THROWS_AS(connection.execute("SELECT 1"), postgres::Disconnected);
+}
+
+TEST_CASE("a transaction whose server is busy outlasts one that has fallen silent") {
+  const fixture::Database database(fixture::Backend::Postgres);
+  const auto store = database.open();
+  const storage::Begun busy = store->begin(std::vector<std::string>{"catalog"}, {});
+
+  // This session has the store's settings, began later, and has nothing to keep it alive.
+  postgres::Watchdog watchdog;
+  postgres::Session silent(database.location(), storage::Sync::Normal, watchdog);
+  const std::string process = silent.connection().first_column("SELECT pg_backend_pid()").at(0);
+  silent.begin({}, {});
+  const auto deadline = std::chrono::steady_clock::now() + 60s;
+  while (
+      !database.sql("SELECT pg_sleep(0.1) FROM pg_stat_activity WHERE pid = " + process).empty()) {
+    REQUIRE(std::chrono::steady_clock::now() < deadline);
+  }
+
+  CHECK_NOTHROW(busy.transaction->commit({{numbered_item(1), "kept"}}, storage::Sync::Normal));
+}
+
+TEST_CASE("an erasure looks its keys up, even if its table was empty when it was planned") {
+  const fixture::Database database(fixture::Backend::Postgres);
+  database.open();
+  database.sql("VACUUM ANALYZE items");
+  postgres::Watchdog watchdog;
+  postgres::Session session(database.location(), storage::Sync::Normal, watchdog);
+  const storage::Batch erasure{{numbered_item(1), std::nullopt}};
+  session.begin({}, {});
+  session.commit(erasure, storage::Sync::Normal);
+
+  int lookups = 0;
+  for (const std::string& line :
+       session.connection().first_column("EXPLAIN " + postgres::write_call(erasure).text())) {
+    if (line.find("Index Cond") != std::string::npos &&
+        line.find("table_id") != std::string::npos && line.find("key =") != std::string::npos) {
+      ++lookups;
+    }
+  }
+  CHECK(lookups == 1);
+}
+
+TEST_CASE("an older server that is left running cannot store a head") {
+  const fixture::Database database(fixture::Backend::Postgres);
+  database.open();
+  CHECK_THROWS_WITH(database.sql("INSERT INTO heads VALUES ('t', '', int8send(1))"),
+                    doctest::Contains("needs_a_newer_freshet"));
 }

@@ -53,7 +53,7 @@ std::vector<std::optional<Bytes>> stored_values(Store& store, const Read& read) 
 
 }  // namespace
 
-TEST_ON_BOTH("every space stores, replaces and erases any bytes") {
+TEST_ON_ALL("every space stores, replaces and erases any bytes") {
   const Database database(backend);
   const auto store = database.open();
   const std::string scope = R"(it's a "scope", {with} \ marks; --)";
@@ -81,7 +81,7 @@ TEST_ON_BOTH("every space stores, replaces and erases any bytes") {
   CHECK(stored_values(*store, all) == std::vector<std::optional<Bytes>>(space_count));
 }
 
-TEST_ON_BOTH("any byte is stored exactly, alone or among text, and none is taken for SQL") {
+TEST_ON_ALL("any byte is stored exactly, alone or among text, and none is taken for SQL") {
   const Database database(backend);
   const auto store = database.open();
   std::vector<Bytes> samples{"'); DROP TABLE items; --", R"(\x41, \101 and \\ are text)",
@@ -105,7 +105,7 @@ TEST_ON_BOTH("any byte is stored exactly, alone or among text, and none is taken
   CHECK(values == samples);
 }
 
-TEST_ON_BOTH("the longest key and the largest record fit") {
+TEST_ON_ALL("the longest key and the largest record fit") {
   const Database database(backend);
   const auto store = database.open();
   // Hashes, so that PostgreSQL cannot make the key fit by compressing it.
@@ -118,7 +118,7 @@ TEST_ON_BOTH("the longest key and the largest record fit") {
   CHECK(get(*store, longest) == value);
 }
 
-TEST_ON_BOTH("a scan gives its range in byte order, within one scope") {
+TEST_ON_ALL("a scan gives its range in byte order, within one scope") {
   const Database database(backend);
   const auto store = database.open();
   const Keys ordered{"",   "\0"s,  "\0\0"s, "B",    "a",       "a\0"s,
@@ -140,7 +140,7 @@ TEST_ON_BOTH("a scan gives its range in byte order, within one scope") {
   CHECK(scan({"b", "a"}).empty());
 }
 
-TEST_ON_BOTH("a scan stops at either limit, and paging misses nothing") {
+TEST_ON_ALL("a scan stops at either limit, and paging misses nothing") {
   const Database database(backend);
   const auto store = database.open();
   store_keys(*store, {"a", "b", "c", "d", "e"}, Bytes(10, 'x'));
@@ -163,7 +163,67 @@ TEST_ON_BOTH("a scan stops at either limit, and paging misses nothing") {
   }
 }
 
-TEST_ON_BOTH("a batch that fails stores nothing, and the store goes on") {
+TEST_ON_ALL("an erasure takes its own row, and none of another scope") {
+  const Database database(backend);
+  const auto store = database.open();
+  Batch puts;
+  Read all;
+  for (const char* scope : {"a", "b", "c", "d", "e", "f", "g", "h"}) {
+    puts.push_back({row("key", scope), "v"});
+    all.keys.push_back(row("key", scope));
+  }
+  commit(*store, puts);
+
+  for (std::size_t erased = 1; erased <= all.keys.size(); ++erased) {
+    commit(*store, {{all.keys[erased - 1], std::nullopt}});
+    CHECK(std::ranges::count(stored_values(*store, all), std::optional<Bytes>("v")) ==
+          all.keys.size() - erased);
+  }
+}
+
+TEST_ON_ALL("a scan of keys brings no values, but stops at the bytes that they hold") {
+  const Database database(backend);
+  const auto store = database.open();
+  store_keys(*store, {"a", "b", "c"}, Bytes(100, 'x'));
+  Scan scan{.space = Space::Items,
+            .scope = "t",
+            .range = KeyRange::all(),
+            .max_rows = 10,
+            .max_bytes = 150,
+            .keys_only = true};
+
+  const Snapshot first = store->read({.scan = scan});
+  CHECK(keys_of(first) == Keys{"a", "b"});
+  CHECK(first.rows[0].value.empty());
+  REQUIRE(advance(scan, first));
+  const Snapshot second = store->read({.scan = scan});
+  CHECK(keys_of(second) == Keys{"c"});
+  CHECK_FALSE(second.cut_short);
+}
+
+TEST_ON_ALL("a read can cut its values short, and the next read has them whole") {
+  const Database database(backend);
+  const auto store = database.open();
+  commit(*store, {{row("long"), "abcdef"}, {row("short"), "ab"}});
+  using Values = std::vector<std::optional<Bytes>>;
+  Read read{.keys = {row("long"), row("short"), row("absent")}, .max_value_bytes = 3};
+  CHECK(stored_values(*store, read) == Values{"abc", "ab", std::nullopt});
+  read.max_value_bytes.reset();
+  CHECK(stored_values(*store, read) == Values{"abcdef", "ab", std::nullopt});
+}
+
+TEST_ON_ALL("a view lists the scopes, and sees no later commit") {
+  const Database database(backend);
+  const auto store = database.open();
+  commit(*store, {{row("a", "first"), "old"}, {row("b", "first"), "old"}});
+  const auto view = database.view();
+  commit(*store, {{row("a", "first"), "new"}, {row("a", "second"), "new"}});
+
+  CHECK(view->scopes(Space::Items) == Keys{"first"});
+  CHECK(view->read({.keys = {row("a", "first")}}).values.at(0) == "old");
+}
+
+TEST_ON_ALL("a batch that fails stores nothing, and the store goes on") {
   const Database database(backend);
   const auto store = database.open();
   const RowKey record{Space::Records, "t", "1"};
@@ -175,7 +235,7 @@ TEST_ON_BOTH("a batch that fails stores nothing, and the store goes on") {
   CHECK(get(*store, row("a")) == "v");
 }
 
-TEST_ON_BOTH("a read after the lock sees the last holder's commit") {
+TEST_ON_ALL("a read after the lock sees the last holder's commit") {
   const Database database(backend);
   const auto store = database.open();
   constexpr int threads = 4;
@@ -185,7 +245,7 @@ TEST_ON_BOTH("a read after the lock sees the last holder's commit") {
   const auto count_up = [&](std::vector<std::string> locks) {
     start.arrive_and_wait();
     for (int round = 0; round < rounds; ++round) {
-      const auto [transaction, snapshot] = store->begin(locks, {.keys = {row("count")}});
+      const auto [transaction, snapshot, has_room] = store->begin(locks, {.keys = {row("count")}});
       const int count = std::stoi(*snapshot.values[0]);
       transaction->commit({{row("count"), std::to_string(count + 1)}}, Sync::Full);
       std::swap(locks[0], locks[1]);
@@ -200,7 +260,7 @@ TEST_ON_BOTH("a read after the lock sees the last holder's commit") {
   CHECK(get(*store, row("count")) == std::to_string(threads * rounds));
 }
 
-TEST_ON_BOTH("a read is one snapshot, and waits for no lock") {
+TEST_ON_ALL("a read is one snapshot, and waits for no lock") {
   const Database database(backend);
   const auto store = database.open();
   const RowKey record{Space::Shards, "t", "b"};
@@ -225,7 +285,7 @@ TEST_ON_BOTH("a read is one snapshot, and waits for no lock") {
   CHECK(torn == 0);
 }
 
-TEST_ON_BOTH("a snapshot tells the time") {
+TEST_ON_ALL("a snapshot tells the time") {
   const Database database(backend);
   const auto store = database.open();
   const auto transaction = store->begin(catalog, {}).transaction;
@@ -253,7 +313,7 @@ TEST_CASE("a dropped PostgreSQL connection is replaced") {
   CHECK(get(*store, row("b")) == std::nullopt);
 }
 
-TEST_ON_BOTH("a batch that the database refuses is known not to have been stored") {
+TEST_ON_ALL("a batch that the database refuses is known not to have been stored") {
   const Database database(backend);
   const auto store = database.open();
   const Batch record{{{Space::Records, "t", "1"}, "once"}};
@@ -268,7 +328,7 @@ TEST_ON_BOTH("a batch that the database refuses is known not to have been stored
 
 TEST_CASE("with full syncs, another program sees each commit whole, and no rollback") {
   const Database database(fixture::Backend::SqliteFile);
-  const auto store = sqlite::open_store(database.location(), Sync::Full);
+  const auto store = database.open(migration_files(), Sync::Full);
   const RowKey record{Space::Records, "t", "1"};
   commit(*store, {{record, ""}});
   // The last is more than the page cache, which spills before the commit.

@@ -26,10 +26,12 @@ void write_units(JsonWriter& out, double units, Layout layout) {
   if (layout == Layout::WriteTransaction) out.real("WriteCapacityUnits", units);
 }
 
-void write_index_units(JsonWriter& out, const Consumption& consumed, bool local, Layout layout) {
-  const auto is_listed = [&](const Consumption::OfIndex& index) { return index.local == local; };
+void write_index_units(JsonWriter& out, const Consumption& consumed, engine::IndexKind kind,
+                       Layout layout) {
+  const auto is_listed = [&](const Consumption::OfIndex& index) { return index.kind == kind; };
   if (std::ranges::none_of(consumed.indexes, is_listed)) return;
-  out.object(local ? "LocalSecondaryIndexes" : "GlobalSecondaryIndexes", [&] {
+  const bool is_local = kind == engine::IndexKind::Local;
+  out.object(is_local ? "LocalSecondaryIndexes" : "GlobalSecondaryIndexes", [&] {
     for (const Consumption::OfIndex& index : consumed.indexes) {
       if (is_listed(index)) out.object(index.name, [&] { write_units(out, index.units, layout); });
     }
@@ -37,7 +39,7 @@ void write_index_units(JsonWriter& out, const Consumption& consumed, bool local,
 }
 
 bool has_collections(const WriteOutcome& outcome) {
-  return outcome.table && std::ranges::any_of(outcome.table->indexes, &engine::IndexSpec::local);
+  return outcome.table && std::ranges::any_of(outcome.table->indexes, &engine::IndexSpec::is_local);
 }
 
 const std::string& partition_name(const WriteOutcome& outcome) {
@@ -156,7 +158,9 @@ void Reports::write_charge(JsonWriter& out, const Charge& charge, Layout layout)
     write_units(out, total, layout);
     if (detail_ != Detail::Indexes) return;
     out.object("Table", [&] { write_units(out, charge.consumed.table, layout); });
-    for (const bool local : {true, false}) write_index_units(out, charge.consumed, local, layout);
+    for (const auto kind : {engine::IndexKind::Local, engine::IndexKind::Global}) {
+      write_index_units(out, charge.consumed, kind, layout);
+    }
   });
 }
 

@@ -12,7 +12,7 @@ std::span<const Route> item_routes() {
       {"PutItem", put_item, Work::Brief},
       {"UpdateItem", update_item, Work::Brief},
       {"DeleteItem", delete_item, Work::Brief},
-      {"Query", query, Work::LongRead},
+      {"Query", query, Work::PartitionRead},
       {"Scan", scan, Work::LongRead},
       {"BatchGetItem", batch_get_item, Work::LargeRead},
       {"BatchWriteItem", batch_write_item, Work::Brief},

@@ -100,12 +100,16 @@ enum class Work {
   KeyRead,
   // It reads a bounded number of rows, and evaluates no filter.
   ShortRead,
-  // It may spend a long time evaluating expressions.
+  // It reads a page of one partition, and may filter it.
+  PartitionRead,
+  // It may scan a table, or spend a long time on a statement's expressions.
   LongRead,
   // It may read tens of megabytes.
   LargeRead,
   // It waits for locks, and for a commit.
   Change,
+  // It says how the server is doing, which matters most when other work is stuck.
+  Report,
   // It runs jobs, which may take minutes.
   Jobs,
 };

@@ -63,16 +63,16 @@ CapacityRequest read_capacity(const Fields& in) {
   return capacity;
 }
 
-IndexRequest read_index(const Fields& in, bool local) {
-  IndexRequest index{.name = plain_name(in, "IndexName"), .local = local};
-  index.key = read_key(in, local ? 2 : 8);
+IndexRequest read_index(const Fields& in, IndexKind kind) {
+  IndexRequest index{.name = plain_name(in, "IndexName"), .kind = kind};
+  index.key = read_key(in, kind == IndexKind::Local ? 2 : 8);
   const Fields projection = in.object("Projection");
   index.projection = projection.optional_choice("ProjectionType", projection_types);
   if (const auto names = projection.optional_strings("NonKeyAttributes", {.min = 1, .max = 20},
                                                      attribute_name_length)) {
     index.included.assign(names->begin(), names->end());
   }
-  if (!local) index.capacity = read_capacity(in);
+  if (kind == IndexKind::Global) index.capacity = read_capacity(in);
   return index;
 }
 
@@ -108,7 +108,7 @@ void read_index_update(const Fields& in, TableChange& change) {
         "GlobalSecondaryIndexUpdate.Delete must not be null");
   }
   if (const auto index = in.optional_object("Create")) {
-    change.created_indexes.push_back(read_index(*index, false));
+    change.created_indexes.push_back(read_index(*index, IndexKind::Global));
   }
   if (const auto index = in.optional_object("Update")) {
     change.updated_indexes.push_back({plain_name(*index, "IndexName"), read_capacity(*index)});
@@ -147,12 +147,13 @@ NewTable read_new_table(const Fields& in) {
   refuse_unbuilt_features(in);
   in.require("AttributeDefinitions");
   NewTable table{.key = read_key(in, 2), .settings = read_settings(in)};
-  for (const bool local : {true, false}) {
-    const std::string_view member = local ? "LocalSecondaryIndexes" : "GlobalSecondaryIndexes";
+  for (const IndexKind kind : {IndexKind::Local, IndexKind::Global}) {
+    const std::string_view member =
+        kind == IndexKind::Local ? "LocalSecondaryIndexes" : "GlobalSecondaryIndexes";
     const auto indexes = in.optional_objects(member);
     if (!indexes) continue;
     if (indexes->empty()) throw invalid_parameter(fmt::format("List of {} is empty", member));
-    for (const Fields& index : *indexes) table.indexes.push_back(read_index(index, local));
+    for (const Fields& index : *indexes) table.indexes.push_back(read_index(index, kind));
   }
   return table;
 }

@@ -58,7 +58,7 @@ void write_index(JsonWriter& out, const TableDescription& table, std::size_t pos
   out.object("Projection", [&] { write_projection(out, index); });
   out.integer("IndexSizeBytes", usage.bytes);
   out.integer("ItemCount", usage.items);
-  if (index.local) return;
+  if (index.is_local()) return;
   out.string("IndexStatus", statuses.name_of(status));
   // AWS reports Backfilling only for an index that was added to an existing table.
   if (status == Status::Creating && table.status != Status::Creating) {
@@ -67,12 +67,13 @@ void write_index(JsonWriter& out, const TableDescription& table, std::size_t pos
   write_capacity(out, index.capacity, status, table.now);
 }
 
-void write_indexes(JsonWriter& out, const TableDescription& table, bool local) {
+void write_indexes(JsonWriter& out, const TableDescription& table, IndexKind kind) {
   const std::vector<IndexSpec>& indexes = table.spec.indexes;
-  if (std::ranges::count(indexes, local, &IndexSpec::local) == 0) return;
-  out.array(local ? "LocalSecondaryIndexes" : "GlobalSecondaryIndexes", [&] {
+  if (std::ranges::count(indexes, kind, &IndexSpec::kind) == 0) return;
+  const bool is_local = kind == IndexKind::Local;
+  out.array(is_local ? "LocalSecondaryIndexes" : "GlobalSecondaryIndexes", [&] {
     for (std::size_t i = 0; i < indexes.size(); ++i) {
-      if (indexes[i].local == local) out.object([&] { write_index(out, table, i); });
+      if (indexes[i].kind == kind) out.object([&] { write_index(out, table, i); });
     }
   });
 }
@@ -158,8 +159,8 @@ void write_table(JsonWriter& out, std::string_view name, const TableDescription&
     write_definitions(out, table.spec.attribute_definitions);
     write_key_schema(out, table.spec.key);
     write_capacity(out, table.spec.capacity, table.status, table.now);
-    write_indexes(out, table, true);
-    write_indexes(out, table, false);
+    write_indexes(out, table, IndexKind::Local);
+    write_indexes(out, table, IndexKind::Global);
     write_stream(out, table);
     write_inert_settings(out, table);
   });

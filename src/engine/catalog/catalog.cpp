@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/log.hpp"
+#include "engine/catalog/damaged_tables.hpp"
 #include "engine/catalog/deletion.hpp"
 #include "engine/catalog/redefinition.hpp"
 #include "engine/format/layout.hpp"
@@ -68,27 +70,24 @@ class NamedTableTransaction : public Transaction {
         cached && cached->id == id) {
       confirm(cached);
     }
-    locked_ = table(id);
+    locked_ = naming_damage(arn.table, [&] { return table(id); });
     const auto name = decode_if_present<Name>(get(layout::name(arn)));
     if (!name || name->table != id || !name->is_taken(now())) throw table_not_found(arn.table);
+    if (locked_ == nullptr) throw damage_at(raw(), layout::name(arn), "names no table");
   }
 
   LockedTable* locked_ = nullptr;
 };
 
-// Erases the streams' rows, so that no lookup finds them. Their records stay until they age out.
-void hide_streams(Transaction& txn, const storage::Scan& streams) {
-  storage::scan_all(txn, streams, [&](const storage::Row& row) {
-    txn.erase({streams.space, streams.scope, row.key});
-  });
-}
-
-template <class Source>
-std::vector<TableId> tables_named_by(Source& source, const std::string& account) {
-  std::vector<TableId> ids;
-  storage::scan_all(source, layout::whole(storage::Space::Names, account, rows_per_page),
-                    [&](const storage::Row& row) { ids.push_back(decode<Name>(row.value).table); });
-  return ids;
+TableDescription delete_sound_table(Context& context, const TableArn& arn) {
+  NamedTableTransaction txn(context, arn);
+  LockedTable& locked = txn.locked();
+  const Status status = status_of(locked.table(), txn.now());
+  if (status == Status::Creating) throw in_use(locked.table(), "created");
+  if (status == Status::Updating) throw in_use(locked.table(), "updated");
+  check_unprotected(locked.table());
+  if (status != Status::Deleting) delete_table(txn, locked, context.delayed_until(txn.now()));
+  return commit_and_describe(txn, locked);
 }
 
 }  // namespace
@@ -102,7 +101,7 @@ TableDescription Catalog::create_table(const TableArn& arn, TableSpec spec) {
                    fmt::format("Table already exists: {}", arn.table.text()));
   }
   if (!context_.options.keep_recreated_streams) {
-    hide_streams(txn, layout::streams_in(arn.owner, arn.table, rows_per_page));
+    unlist_streams(txn, layout::streams_in(arn.owner, arn.table, rows_per_page));
   }
 
   LockedTable& locked = txn.add_table({.id = context_.new_table_id(),
@@ -141,20 +140,13 @@ TableDescription Catalog::update_table(const TableArn& arn, const Change& change
 }
 
 TableDescription Catalog::delete_table(const TableArn& arn) {
-  NamedTableTransaction txn(context_, arn);
-  LockedTable& locked = txn.locked();
-  const Status status = status_of(locked.table(), txn.now());
-  if (status == Status::Creating) throw in_use(locked.table(), "created");
-  if (status == Status::Updating) throw in_use(locked.table(), "updated");
-  if (locked.table().spec.deletion_protection) {
-    throw validation_error(
-        "Resource cannot be deleted as it is currently protected against deletion. Disable "
-        "deletion protection first.");
+  try {
+    return delete_sound_table(context_, arn);
+  } catch (const storage::Damage& damage) {
+    const Table tombstone = delete_damaged_table(context_, arn, Protection::Honour);
+    log::warning(fmt::format("A damaged table was deleted with its streams: {}", damage.what()));
+    return describe(tombstone, Head(), context_.read_timed({}).now);
   }
-  if (status != Status::Deleting) {
-    engine::delete_table(txn, locked, context_.delayed_until(txn.now()));
-  }
-  return commit_and_describe(txn, locked);
 }
 
 std::vector<TableName> Catalog::list_tables(const Namespace& owner, const TableName& after,
@@ -165,37 +157,12 @@ std::vector<TableName> Catalog::list_tables(const Namespace& owner, const TableN
     const TimedSnapshot page = context_.read_timed({.scan = scan});
     for (const storage::Row& row : page.rows) {
       if (names.size() < limit && decode<Name>(row.value).is_taken(page.now)) {
-        names.push_back(layout::table_name_in(row.key));
+        names.push_back(layout::arn_in({scan.space, scan.scope, row.key}).table);
       }
     }
     more = storage::advance(scan, page);
   }
   return names;
-}
-
-std::size_t Catalog::reset(const std::string& account) {
-  for (int attempt = 0; attempt < max_stale_attempts; ++attempt) {
-    const std::vector<TableId> ids = tables_named_by(context_.store, account);
-    std::vector<std::string> locks{layout::catalog_lock};
-    for (const TableId& id : ids) locks.push_back(id.text());
-    Transaction txn(context_, std::move(locks));
-    if (tables_named_by(txn, account) != ids) continue;
-
-    std::size_t deleted = 0;
-    for (const TableId& id : ids) {
-      LockedTable& locked = *txn.table(id);
-      if (locked.table().deleted) {
-        txn.erase(layout::name(locked.table().arn));
-      } else {
-        engine::delete_table(txn, locked, std::nullopt);
-        ++deleted;
-      }
-    }
-    hide_streams(txn, layout::whole(storage::Space::Streams, account, rows_per_page));
-    txn.commit();
-    return deleted;
-  }
-  throw too_many_changes();
 }
 
 }  // namespace freshet::engine

@@ -27,13 +27,14 @@ class Catalog {
   // effect in one commit: a stream starts or stops, and an index or expiry is built or dropped.
   TableDescription update_table(const TableArn& arn, const Change& change);
 
+  // Damage to the table does not prevent this, but may cost it its streams.
   TableDescription delete_table(const TableArn& arn);
 
   // Up to `limit` names that follow `after`, ascending.
   std::vector<TableName> list_tables(const Namespace& owner, const TableName& after,
                                      std::size_t limit);
 
-  // Deletes an account's tables in every region, protected or not, and hides all their streams.
+  // Deletes an account's tables in every region, protected or not, with all of their streams.
   // Returns how many tables there were.
   std::size_t reset(const std::string& account);
 

@@ -1,9 +1,19 @@
 #include "engine/catalog/deletion.hpp"
 
+#include <algorithm>
+
 #include "engine/format/layout.hpp"
 #include "engine/streams/shards.hpp"
+#include "model/error.hpp"
 
 namespace freshet::engine {
+
+void check_unprotected(const Table& table) {
+  if (!table.spec.deletion_protection) return;
+  throw validation_error(
+      "Resource cannot be deleted as it is currently protected against deletion. Disable "
+      "deletion protection first.");
+}
 
 void delete_table(Transaction& txn, LockedTable& locked, std::optional<Instant> free_at) {
   Table& table = locked.redefine();
@@ -17,28 +27,52 @@ void delete_table(Transaction& txn, LockedTable& locked, std::optional<Instant> 
   }
 
   Head& head = locked.head;
-  head.tasks.clear();
-  using enum storage::Space;
-  head.tasks.push_back({Items, storage::KeyRange::all()});
+  const Instant purge_at = free_at.value_or(txn.now());
+  head.tasks = {{purge_at, EraseRows{storage::Space::Items}}};
   if (table.last_index != 0) {
-    head.tasks.push_back({IndexEntries, storage::KeyRange::all()});
-    head.tasks.push_back({Expiries, storage::KeyRange::all()});
+    head.tasks.push_back({purge_at, EraseRows{storage::Space::IndexEntries}});
+    head.tasks.push_back({purge_at, EraseRows{storage::Space::Expiries}});
   }
   head.deadlines = {};
-  head.deadline(Deadline::Purge) = free_at.value_or(txn.now());
+  head.deadline(Deadline::Purge) = purge_at;
   head.purge_owner = txn.context().incarnation;
 }
 
-void finish_purge(Transaction& txn, LockedTable& locked) {
+void unlist_streams(Transaction& txn, const storage::Scan& streams,
+                    const std::optional<TableId>& only) {
+  const auto unlist = [&](const storage::Row& row) {
+    const TableId table = decode<Stream>(row.value).table;
+    if (!only || only == table) {
+      txn.erase({streams.space, streams.scope, row.key});
+      txn.put(layout::unlisted(table), "");
+    }
+    return true;
+  };
+  scan_past_damage(txn.raw(), streams, unlist,
+                   [&](storage::RowKey row) { txn.erase(std::move(row)); });
+}
+
+void purge_streams(Transaction& txn, LockedTable& locked) {
+  Head& head = locked.head;
+  if (!locked.table().deleted || head.erasure_of(storage::Space::Shards) != nullptr) return;
+
+  head.bring_forward(Deadline::Purge, txn.now());
+  head.tasks.push_back({.work = EraseRows{storage::Space::Records}});
+  head.tasks.push_back({.work = EraseRows{storage::Space::Shards}});
+  for (Task& task : head.tasks) task.start = *head.deadline(Deadline::Purge);
+  head.records = 0;
+  head.purge_owner = txn.context().incarnation;
+}
+
+void finish_purge(Transaction& txn, LockedTable& locked, bool erased_shards) {
   const storage::RowKey name_row = layout::name(locked.table().arn);
-  const auto name = decode_if_present<Name>(txn.get(name_row));
+  const auto name = decode_if_present<Name>(read_if_sound(txn.raw(), name_row));
   if (name && name->table == locked.id()) txn.erase(name_row);
 
   locked.head.purge_owner.reset();
   locked.head.deadline(Deadline::Purge).reset();
-  forget_if_spent(locked,
-                  !txn.read({.scan = layout::whole(storage::Space::Shards, locked.id().text(), 1)})
-                       .rows.empty());
+  const storage::Scan shards = layout::whole(storage::Space::Shards, locked.id().text(), 1);
+  forget_if_spent(locked, !erased_shards && !txn.raw().read({.scan = shards}).rows.empty());
 }
 
 void forget_if_spent(LockedTable& locked, bool has_shards) {

@@ -13,13 +13,15 @@ namespace {
 // read.
 std::int64_t highest_named(Transaction& txn) {
   std::int64_t highest = 0;
-  storage::scan_all(txn, layout::deadlines_due(Deadline::Purge, Instant::max(), 256),
-                    [&](const storage::Row& row) {
-                      const std::optional<Bytes>& head =
-                          txn.get(layout::head(layout::table_in(row.key)));
-                      if (head)
-                        highest = std::max(highest, Head::decode(*head).purge_owner.value_or(0));
-                    });
+  storage::Scan purges = layout::deadlines_due(Deadline::Purge, Instant::max(), 256);
+  purges.keys_only = true;
+  storage::scan_all(txn, purges, [&](const storage::Row& row) {
+    // One table's damage must not keep the server from starting.
+    if (const auto head = read_if_sound(txn.raw(), layout::head(layout::table_in(row.key)))) {
+      highest = std::max(highest, Head::decode(*head).purge_owner.value_or(0));
+    }
+  });
+
   return highest;
 }
 

@@ -15,17 +15,18 @@ using storage::Space;
 IndexId start_index(LockedTable& locked, Instant backfill_at, bool always_backfill) {
   const IndexId id = ++locked.redefine().last_index;
   if (always_backfill || locked.head.usage.items != 0) {
-    locked.head.tasks.push_back({Space::Items, KeyRange::all(), id});
-    locked.head.bring_forward(Deadline::Backfill, backfill_at);
+    locked.head.tasks.push_back({backfill_at, BuildIndex{id}});
   }
   return id;
 }
 
 void drop_index(Head& head, Space space, IndexId id, Instant now) {
-  std::erase_if(head.tasks, [&](const Task& task) { return task.builds == id; });
+  std::erase_if(head.tasks, [&](const Task& task) {
+    const auto* build = std::get_if<BuildIndex>(&task.work);
+    return build != nullptr && build->index == id;
+  });
   head.index_usage.erase(id);
-  head.tasks.push_back({space, KeyRange::with_prefix(layout::index_prefix(id))});
-  head.bring_forward(Deadline::Backfill, now);
+  head.tasks.push_back({now, EraseRows{space, KeyRange::with_prefix(layout::index_prefix(id))}});
 }
 
 bool has_same_entries(const IndexSpec& a, const IndexSpec& b) {
@@ -42,7 +43,7 @@ void follow_indexes(Transaction& txn, LockedTable& locked, const TableSpec& befo
     table.index_ids.erase(old.name);
   }
   // A control-plane delay keeps an added index CREATING, even on an empty table.
-  const bool is_new_table = table.version == 1;
+  const bool is_new_table = before.key.attributes.empty();
   const std::optional<Instant> delayed =
       is_new_table ? std::nullopt : txn.context().delayed_until(txn.now());
   for (const IndexSpec& index : table.spec.indexes) {

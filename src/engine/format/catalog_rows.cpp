@@ -15,22 +15,22 @@ struct nlohmann::adl_serializer<freshet::Instant> {
 };
 
 // An enum is stored by its name. Unlike nlohmann's own macro, this refuses a name that is unknown.
-#define STORED_BY_NAME(Enum, names)                                         \
-  void to_json(json& out, Enum value) { out = (names).name_of(value); }     \
-  void from_json(const json& in, std::add_lvalue_reference_t<Enum> value) { \
-    value = (names).find(in.get<std::string>()).value();                    \
+#define STORED_BY_NAME(Enum, names)                                                \
+  static void to_json(json& out, Enum value) { out = (names).name_of(value); }     \
+  static void from_json(const json& in, std::add_lvalue_reference_t<Enum> value) { \
+    value = (names).find(in.get<std::string>()).value();                           \
   }
 
 // Like nlohmann's NLOHMANN_DEFINE_TYPE macros, but with support for optional members.
 #define WRITE_MEMBER(name) write_member(out, #name, row.name);
 #define READ_MEMBER(name) read_member(in.get_ref<const json::object_t&>(), #name, row.name);
-#define STORED_MEMBERS(Row, ...)                                         \
-  void to_json(json& out, const Row& row) {                              \
-    out = json::object();                                                \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(WRITE_MEMBER, __VA_ARGS__)) \
-  }                                                                      \
-  void from_json(const json& in, std::add_lvalue_reference_t<Row> row) { \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(READ_MEMBER, __VA_ARGS__))  \
+#define STORED_MEMBERS(Row, ...)                                                \
+  static void to_json(json& out, const Row& row) {                              \
+    out = json::object();                                                       \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(WRITE_MEMBER, __VA_ARGS__))        \
+  }                                                                             \
+  static void from_json(const json& in, std::add_lvalue_reference_t<Row> row) { \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(READ_MEMBER, __VA_ARGS__))         \
   }
 
 // The members' names below are the stored format. A member that a row lacks takes its default, so
@@ -62,11 +62,11 @@ void read_member(const json::object_t& in, std::string_view name, std::optional<
 }  // namespace
 
 template <class Tag>
-void to_json(json& out, const Id<Tag>& id) {
+static void to_json(json& out, const Id<Tag>& id) {
   out = id.text();
 }
 template <class Tag>
-void from_json(const json& in, Id<Tag>& id) {
+static void from_json(const json& in, Id<Tag>& id) {
   id = Id<Tag>(in.get<std::string>());
 }
 
@@ -80,17 +80,18 @@ STORED_MEMBERS(KeySchema, attributes, partition_count)
 
 namespace freshet::engine {
 
-void to_json(json& out, Position position) { out = position.micros; }
-void from_json(const json& in, Position& position) { in.get_to(position.micros); }
+static void to_json(json& out, Position position) { out = position.micros; }
+static void from_json(const json& in, Position& position) { in.get_to(position.micros); }
 
 STORED_BY_NAME(StreamViewType, stream_view_types)
 STORED_BY_NAME(ProjectionType, projection_types)
 STORED_BY_NAME(BillingMode, billing_modes)
+STORED_BY_NAME(IndexKind, index_kinds)
 STORED_BY_NAME(ShardIdForm, shard_id_forms)
 STORED_MEMBERS(Throughput, read, write)
 STORED_MEMBERS(Capacity, provisioned, on_demand_limit, warm, last_increase, last_decrease,
                decreases_that_day)
-STORED_MEMBERS(IndexSpec, name, local, key, projection, included, capacity)
+STORED_MEMBERS(IndexSpec, name, kind, key, projection, included, capacity)
 STORED_MEMBERS(InertSettings, on_demand_since, table_class, kms_key, recovery_since, recovery_days,
                resource_policy)
 STORED_MEMBERS(TableSpec, key, attribute_definitions, indexes, billing, capacity, stream,
@@ -108,19 +109,42 @@ STORED_MEMBERS(Shard, id, number, stream, parent, start, trimmed, end, opened_at
 #undef READ_MEMBER
 #undef WRITE_MEMBER
 
+namespace {
+
+// nlohmann/json allocates while it destroys a value that has members, which would end the program
+// if memory had run out. So this takes its value apart from the leaves up.
+struct Tree {
+  static void empty(json& value) noexcept {
+    if (!value.is_structured()) return;
+    for (json& member : value) empty(member);
+    value.clear();
+  }
+
+  ~Tree() { empty(root); }
+
+  mutable json root;
+};
+
+}  // namespace
+
 template <class Row>
 Bytes encode(const Row& row) {
-  return json(row).dump(-1, ' ', false, json::error_handler_t::replace);
+  Tree tree;
+  to_json(tree.root, row);
+  return tree.root.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
 template <class Row>
-Row decode(std::string_view text) try {
-  Row row = json::parse(text).get<Row>();
+Row decode(std::string_view bytes) try {
+  const Tree tree{json::parse(bytes)};
+  Row row = tree.root.get<Row>();
   if constexpr (std::is_same_v<Row, Table>) row.settings = read_tag_settings(row.spec.tags);
   return row;
+} catch (const std::bad_alloc&) {
+  throw;
 } catch (const std::exception&) {
   // A stored row that cannot be parsed is the database's fault, never the client's.
-  throw storage::Error("a row of the catalog is damaged");
+  throw storage::Damage("a row of the catalog cannot be read");
 }
 
 template Bytes encode(const Table&);

@@ -79,7 +79,7 @@ struct Shard {
   int idle_ancestors = 0;
 };
 
-// `Row` is a Table, a Name, a Stream or a Shard. Decoding a damaged row throws storage::Error.
+// `Row` is a Table, a Name, a Stream or a Shard. Decoding other bytes throws storage::Damage.
 template <class Row>
 Bytes encode(const Row& row);
 template <class Row>

@@ -8,10 +8,10 @@
 namespace freshet::engine {
 
 std::int64_t counter_in(const storage::RowKey& row, const std::optional<Bytes>& value) {
-  if (!value) throw storage::Error(fmt::format("the database's {} counter is missing", row.key));
+  if (!value) throw storage::Damage(fmt::format("the database's {} counter is missing", row.key));
   const std::int64_t count = parse_whole<std::int64_t>(*value).value_or(-1);
   if (count < 0) {
-    throw storage::Error(fmt::format("the database's {} counter is damaged", row.key));
+    throw storage::Damage(fmt::format("the database's {} counter is damaged", row.key));
   }
   return count;
 }

@@ -6,7 +6,7 @@
 
 namespace freshet::engine {
 
-// Reads a counter's row. Throws storage::Error if it is missing or damaged, since assuming a value
+// Reads a counter's row. Throws storage::Damage if it is missing or damaged, since assuming a value
 // could issue a number twice.
 std::int64_t counter_in(const storage::RowKey& row, const std::optional<Bytes>& value);
 

@@ -6,14 +6,14 @@
 #include <vector>
 
 #include "engine/format/position.hpp"
+#include "engine/format/task.hpp"
 #include "engine/schema/description.hpp"
-#include "storage/key_range.hpp"
 #include "storage/space.hpp"
 
 namespace freshet::engine {
 
-// The jobs that find their work in the `deadlines` space. A head stores its deadlines in this
-// order.
+// The jobs that find their work in the `deadlines` space. These numbers are stored, so a new job
+// goes at the end.
 enum class Deadline { Expiry, Emptiness, Rollover, Backfill, Purge };
 inline constexpr std::size_t deadline_count = 5;
 
@@ -27,19 +27,9 @@ struct OpenShard {
   bool operator==(const OpenShard&) const = default;
 };
 
-// Rows that a job has yet to work through.
-struct Task {
-  storage::Space space;
-  storage::KeyRange remaining;
-  // If set, the rows are items to be entered in this index. Otherwise they are to be erased.
-  std::optional<IndexId> builds;
-
-  bool operator==(const Task&) const = default;
-};
-
 // The part of a table's state that changes with its writes. Locking a table locks this row.
 struct Head {
-  // Rises when the table's definition changes or the table is deleted.
+  // Changes when the table's definition changes or the table is deleted. Versions have no order.
   std::int64_t version = 0;
   Position last_position;
   ShardNumber last_shard = 0;
@@ -60,6 +50,9 @@ struct Head {
   std::optional<Instant>& deadline(Deadline job) {
     return deadlines.at(static_cast<std::size_t>(job));
   }
+  std::optional<Instant> deadline(Deadline job) const {
+    return deadlines.at(static_cast<std::size_t>(job));
+  }
   // Sets the job's deadline, unless it already has an earlier one.
   void bring_forward(Deadline job, Instant due);
 
@@ -70,11 +63,15 @@ struct Head {
   OpenShard& shard_for(std::uint32_t partition_hash);
 
   // The backfill of this index, or null once it is complete.
-  const Task* backfill_of(IndexId index) const;
+  const BuildIndex* backfill_of(IndexId index) const;
   // Whether writers maintain this item's entry. If not, the backfill has yet to reach it.
   bool covers(IndexId index, std::string_view item_key) const;
 
+  // What a task has yet to erase of this space. Null if none is erasing any of it.
+  const EraseRows* erasure_of(storage::Space space) const;
+
   Bytes encode() const;
+  // These throw storage::Damage unless encode() made the bytes.
   static Head decode(std::string_view bytes);
   static std::int64_t decode_version(std::string_view bytes);
 

@@ -28,6 +28,10 @@ TableId random_table_id() {
   return TableId(to_string(generate()).replace(0, first_group.size(), first_group));
 }
 
+std::int64_t random_version() {
+  return static_cast<std::int64_t>(hash_value(boost::uuids::random_generator()()));
+}
+
 StreamLabel stream_label(Instant instant) { return StreamLabel(format_timestamp(instant)); }
 
 ShardId shard_id(ShardIdForm form, const TableId& table, ShardNumber number, Position start) {

@@ -12,6 +12,10 @@ namespace freshet::engine {
 // parses it as a number.
 TableId random_table_id();
 
+// A version for a table's definition. A count would repeat after the database had lost its last
+// commits, and a server that had cached the lost definition would then take it for the new one.
+std::int64_t random_version();
+
 StreamLabel stream_label(Instant instant);
 
 // A later shard gets an id that sorts later as text.

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "engine/format/item_row.hpp"
 #include "model/stored_item.hpp"
 
 namespace freshet::engine {
@@ -11,7 +12,7 @@ class Image {
  public:
   Image() = default;
   explicit Image(std::optional<Bytes> row) {
-    if (row) stored_ = StoredItem::from_row(*std::move(row));
+    if (row) stored_ = item_in(*std::move(row));
   }
   explicit Image(Item item) : stored_(item), parsed_(std::move(item)) {}
   // `item` must outlive this.
@@ -30,7 +31,17 @@ class Image {
   }
 
   bool operator==(const Image& other) const { return stored_ == other.stored_; }
-  std::optional<StoredItem> release() && { return std::move(stored_); }
+  // A parsed item can take thirty times its size, and a request may hold a hundred. So this frees a
+  // large one's attributes, which item() will parse again if they are needed.
+  void shrink() {
+    constexpr std::size_t large_bytes = std::size_t{32} << 10;
+    if (size_bytes() > large_bytes) parsed_.reset();
+  }
+
+  std::optional<StoredItem> release() && {
+    parsed_.reset();
+    return std::move(stored_);
+  }
 
  private:
   std::optional<StoredItem> stored_;

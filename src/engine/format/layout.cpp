@@ -1,5 +1,7 @@
 #include "engine/format/layout.hpp"
 
+#include <algorithm>
+
 #include "base/packing.hpp"
 
 namespace freshet::engine::layout {
@@ -38,6 +40,14 @@ std::string scope_of(Deadline job) {
 
 }  // namespace
 
+std::string token_lock(std::string_view token_key) {
+  return "tokens-" + to_hex(token_key.substr(0, 1));
+}
+
+bool is_shared_lock(std::string_view scope) {
+  return scope == catalog_lock || scope.starts_with("tokens-");
+}
+
 RowKey incarnation() { return {Space::Counters, "", "incarnation"}; }
 RowKey clock_offset() { return {Space::Counters, "", "clock_offset"}; }
 RowKey label_floor() { return {Space::Counters, "", "label_floor"}; }
@@ -52,8 +62,10 @@ Scan names_in(const Namespace& owner, const TableName& after, std::size_t limit)
   return {Space::Names, owner.account, range, limit};
 }
 
-TableName table_name_in(std::string_view name_key) {
-  return TableName(std::string(name_key.substr(name_key.find('\0') + 1)));
+TableArn arn_in(const RowKey& row) {
+  const std::size_t region_end = row.key.find('\0');
+  const std::string rest = row.key.substr(region_end + 1);
+  return {{row.scope, row.key.substr(0, region_end)}, TableName(rest.substr(0, rest.find('\0')))};
 }
 
 RowKey table(const TableId& id) { return {Space::Tables, "", id.text()}; }
@@ -89,6 +101,10 @@ Scan records_of(const TableId& table, ShardNumber shard, Position after, Positio
   return {Space::Records, table.text(), range, limit};
 }
 
+ShardNumber shard_in(std::string_view record_key) {
+  return Unpacker(record_key).take<ShardNumber>();
+}
+
 Position position_in(std::string_view record_key) {
   return {Unpacker(record_key.substr(sizeof(ShardNumber))).take<std::int64_t>()};
 }
@@ -101,8 +117,15 @@ Scan deadlines_due(Deadline job, Instant by, std::size_t limit) {
   return {Space::Deadlines, scope_of(job), {"", storage::prefix_end(packed_time(by))}, limit};
 }
 
+RowKey unlisted(const TableId& table) {
+  return {Space::Deadlines, "unlisted", packed_time(Instant()) + table.text()};
+}
+
+Scan all_unlisted(std::size_t limit) { return whole(Space::Deadlines, "unlisted", limit); }
+
 TableId table_in(std::string_view deadline_key) {
-  return TableId(std::string(deadline_key.substr(sizeof(std::int64_t))));
+  deadline_key.remove_prefix(std::min(deadline_key.size(), sizeof(std::int64_t)));
+  return TableId(std::string(deadline_key));
 }
 
 Bytes index_prefix(IndexId index) {
@@ -123,10 +146,11 @@ Scan expiries_from(const TableId& table, IndexId index, Instant earliest, std::s
           limit};
 }
 
-ExpiryEntry expiry_in(std::string_view expiry_key) {
+std::optional<ExpiryEntry> expiry_in(std::string_view expiry_key) {
+  if (expiry_key.size() < sizeof(IndexId) + sizeof(std::int64_t)) return std::nullopt;
   Unpacker key(expiry_key.substr(sizeof(IndexId)));
   const Instant due = instant_at(key.take<std::int64_t>());
-  return {due, Bytes(key.rest())};
+  return ExpiryEntry{due, Bytes(key.rest())};
 }
 
 RowKey token(const Namespace& owner, std::string_view token) {
@@ -136,6 +160,14 @@ RowKey token(const Namespace& owner, std::string_view token) {
 
 Scan whole(Space space, std::string scope, std::size_t limit) {
   return {space, std::move(scope), KeyRange::all(), limit};
+}
+
+std::optional<TableId> owner_of(const RowKey& row) {
+  if (row.space == Space::Tables) return TableId(row.key);
+  if (row.space == Space::Deadlines) return table_in(row.key);
+  const bool scope_is_id = storage::sql_tables.at(index_of(row.space)).scope_column == "table_id";
+  return scope_is_id && !is_shared_lock(row.scope) ? std::optional(TableId(row.scope))
+                                                   : std::nullopt;
 }
 
 }  // namespace freshet::engine::layout

@@ -14,8 +14,11 @@ using storage::Scan;
 
 // Guards names, streams and counters. Taken together with the locks of the tables concerned.
 inline constexpr const char* catalog_lock = "catalog";
-// Guards idempotency tokens, since two uses of one token need not share a table.
-inline constexpr const char* tokens_lock = "tokens";
+// Guards an idempotency token, since two uses of one token need not share a table. There are 256 of
+// these locks, so that unrelated transactions seldom wait for each other.
+std::string token_lock(std::string_view token_key);
+// Whether a row of `heads` is one of the locks above, and not a table's head.
+bool is_shared_lock(std::string_view scope);
 
 RowKey incarnation();
 RowKey clock_offset();
@@ -23,7 +26,8 @@ RowKey label_floor();
 
 RowKey name(const TableArn& arn);
 Scan names_in(const Namespace& owner, const TableName& after, std::size_t limit);
-TableName table_name_in(std::string_view name_key);
+// The table name that a row of `names` or `streams` is filed under.
+TableArn arn_in(const RowKey& row);
 
 RowKey table(const TableId& id);
 RowKey head(const TableId& id);
@@ -38,10 +42,16 @@ RowKey record(const TableId& table, ShardNumber shard, Position position);
 // The records after position `after`, up to and including `last`.
 Scan records_of(const TableId& table, ShardNumber shard, Position after, Position last,
                 std::size_t limit);
+inline constexpr std::size_t record_key_bytes = sizeof(ShardNumber) + sizeof(Position::micros);
+ShardNumber shard_in(std::string_view record_key);
 Position position_in(std::string_view record_key);
 
 RowKey deadline(Deadline job, Instant due, const TableId& table);
 Scan deadlines_due(Deadline job, Instant by, std::size_t limit);
+// A queue in the same space, of deleted tables whose streams can no longer be read.
+RowKey unlisted(const TableId& table);
+Scan all_unlisted(std::size_t limit);
+// Reads the key of a deadline or of that queue.
 TableId table_in(std::string_view deadline_key);
 
 // The bytes that begin the key of every entry of that index.
@@ -53,11 +63,15 @@ struct ExpiryEntry {
 };
 RowKey expiry(const TableId& table, IndexId index, Instant due, std::string_view item_key);
 Scan expiries_from(const TableId& table, IndexId index, Instant earliest, std::size_t limit);
-ExpiryEntry expiry_in(std::string_view expiry_key);
+// Nullopt if the key is too short to be an entry's.
+std::optional<ExpiryEntry> expiry_in(std::string_view expiry_key);
 
 RowKey token(const Namespace& owner, std::string_view token);
 
 // Every row of a scope.
 Scan whole(storage::Space space, std::string scope, std::size_t limit);
+
+// The table that a row belongs to, if its address says.
+std::optional<TableId> owner_of(const RowKey& row);
 
 }  // namespace freshet::engine::layout

@@ -33,7 +33,15 @@ void delete_empty_tables(Run& run) {
   const std::vector<Run::Due> due = run.due(Deadline::Emptiness);
   for (std::span rest(due); !rest.empty() && !run.stopping();) {
     const std::size_t count = std::min(rest.size(), tables_per_step);
-    run.isolating_failure([&] { delete_those_still_due(run, rest.first(count)); });
+    try {
+      delete_those_still_due(run, rest.first(count));
+    } catch (const std::exception&) {
+      // One damaged table must not keep the others.
+      run.save_failure();
+      for (std::size_t i = 0; i < count && count > 1; ++i) {
+        run.isolating_failure([&] { delete_those_still_due(run, rest.subspan(i, 1)); });
+      }
+    }
     rest = rest.subspan(count);
   }
 }

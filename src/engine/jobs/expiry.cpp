@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include "base/log.hpp"
 #include "engine/format/item_keys.hpp"
 #include "engine/format/layout.hpp"
 #include "engine/jobs/jobs.hpp"
@@ -7,34 +10,56 @@
 namespace freshet::engine {
 namespace {
 
-struct DueItems {
-  std::vector<storage::RowKey> rows;
+struct DueEntry {
+  storage::RowKey row;
+  Instant due;
+  storage::RowKey item;
+};
+
+struct DueEntries {
+  std::vector<DueEntry> entries;
   std::optional<Instant> next_due;
 };
 
-DueItems due_items(Transaction& txn, LockedTable& locked, Instant by, std::size_t most) {
+DueEntries due_entries(Transaction& txn, LockedTable& locked, Instant by, std::size_t most) {
   // No entry is earlier than the deadline. Starting there skips the dead rows that earlier steps
   // left.
   const Instant earliest = *locked.head.deadline(Deadline::Expiry);
   const storage::Scan scan =
       layout::expiries_from(locked.id(), locked.table().expiry_index.value(), earliest, most + 1);
-  DueItems due;
-  for (const storage::Row& row : txn.read({.scan = scan}).rows) {
-    layout::ExpiryEntry entry = layout::expiry_in(row.key);
-    if (entry.due > by || due.rows.size() == most) {
+
+  DueEntries due;
+  // Each entry is compared with its item before anything is deleted, so it needs no other check.
+  for (storage::Row& row : txn.raw().read({.scan = scan}).rows) {
+    layout::ExpiryEntry entry = layout::expiry_in(row.key).value_or(layout::ExpiryEntry{earliest});
+    if (entry.due > by || due.entries.size() == most) {
       due.next_due = entry.due;
       break;
     }
-    due.rows.push_back({storage::Space::Items, locked.id().text(), std::move(entry.item_key)});
+    due.entries.push_back({.row = {scan.space, scan.scope, std::move(row.key)},
+                           .due = entry.due,
+                           .item = {storage::Space::Items, scan.scope, std::move(entry.item_key)}});
   }
   return due;
 }
 
-// A step holds its items in memory, so it takes fewer from a table of large ones.
-std::size_t rows_to_expire(Run& run, const Usage& usage) {
-  constexpr std::int64_t step_bytes = 4 << 20;
-  const std::int64_t that_fit = 1 + step_bytes / (1 + usage.bytes / (1 + usage.items));
-  return std::min(run.rows_to_keep_up(), static_cast<std::size_t>(that_fit));
+// Returns whether it deleted the entry's item. If either is damaged, it logs that and drops the
+// entry, which would otherwise hold up every item behind it.
+bool expire(Transaction& txn, LockedTable& locked, const DueEntry& entry) {
+  ItemChange change{.row = entry.item, .cause = Cause::Expiry};
+  try {
+    change.before = Image(txn.get(entry.item));
+    if (expiry_of(locked.table(), change.before.item()) != entry.due) {
+      throw damage_at(txn.raw(), entry.row, "does not match its item");
+    }
+  } catch (const storage::Damage& damage) {
+    log::error(fmt::format("An item cannot expire: {}", damage.what()));
+    txn.erase(entry.row);
+    return false;
+  }
+  copy_key(locked.table().spec.key, change.before.item(), change.key);
+  stage_change(txn, locked, change);
+  return true;
 }
 
 // Entries are read under the lock, and change in the same commit as their items. So an item that
@@ -45,19 +70,23 @@ bool expire_step(Run& run, const TableId& id, Instant found_at) {
   const Instant by = std::min(found_at, txn.now());
   if (locked == nullptr || !is_due(locked->head, Deadline::Expiry, by)) return false;
 
-  const DueItems due = due_items(txn, *locked, by, rows_to_expire(run, locked->head.usage));
-  txn.prefetch(due.rows);
-  for (const storage::RowKey& row : due.rows) {
-    ItemChange change{.row = row, .before = Image(txn.get(row)), .cause = Cause::Expiry};
-    if (expiry_of(locked->table(), change.before.item()).value_or(Instant::max()) > txn.now()) {
-      throw storage::Error("an expiry entry does not match its item");
+  DueEntries due = due_entries(txn, *locked, by, run.rows_to_keep_up());
+  std::vector<storage::RowKey> items;
+  std::ranges::transform(due.entries, std::back_inserter(items), &DueEntry::item);
+  txn.prefetch(std::move(items));
+
+  std::size_t expired = 0;
+  for (auto entry = due.entries.begin(); entry != due.entries.end(); ++entry) {
+    if (entry != due.entries.begin() && txn.is_full(removed_bytes_per_step)) {
+      due.next_due = entry->due;
+      break;
     }
-    copy_key(locked->table().spec.key, change.before.item(), change.key);
-    stage_change(txn, *locked, change);
+    if (expire(txn, *locked, *entry)) ++expired;
   }
   locked->head.deadline(Deadline::Expiry) = due.next_due;
   txn.commit();
-  run.tally.items_expired += due.rows.size();
+
+  run.tally.items_expired += expired;
   return is_due(locked->head, Deadline::Expiry, by);
 }
 

@@ -20,7 +20,8 @@ void release_hot_tiers(Run& run);
 void forget_tokens(Run& run);
 // Deletes the tables that asked to go once they had stood empty.
 void delete_empty_tables(Run& run);
-// Erases the rows of the deleted tables that this incarnation owns.
+// Erases the rows of the deleted tables that this incarnation owns, and the streams that nobody can
+// read any more.
 void purge(Run& run);
 // Makes this incarnation the owner of every unfinished purge.
 void take_over_purges(Run& run);

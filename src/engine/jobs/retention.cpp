@@ -16,8 +16,11 @@ Instant cutoff_for(const Table& table, const Options& options, Instant now) {
 
 storage::Scan old_records(const TableId& id, const Shard& shard, Instant cutoff,
                           std::size_t limit) {
-  return layout::records_of(id, shard.number, shard.trimmed,
-                            std::max(Position::at(cutoff), shard.trimmed), limit);
+  storage::Scan scan = layout::records_of(id, shard.number, shard.trimmed,
+                                          std::max(Position::at(cutoff), shard.trimmed), limit);
+  scan.max_bytes = removed_bytes_per_step;
+  scan.keys_only = true;
+  return scan;
 }
 
 bool is_closed_by(const Shard& shard, Instant cutoff) {
@@ -29,7 +32,9 @@ bool trim_step(Run& run, const TableId& id, const storage::RowKey& shard_row, In
   Transaction txn(run.context, {id.text()}, {shard_row, layout::table(id)});
   LockedTable* locked = txn.table(id);
   auto shard = decode_if_present<Shard>(txn.get(shard_row));
-  if (locked == nullptr || !shard) return false;
+  // A purge that is erasing the records has no use for their count.
+  if (locked == nullptr || !shard || locked->head.erasure_of(Space::Shards) != nullptr)
+    return false;
 
   const Instant cutoff =
       cutoff_for(locked->table(), run.context.options, std::min(began, txn.now()));
@@ -37,7 +42,8 @@ bool trim_step(Run& run, const TableId& id, const storage::RowKey& shard_row, In
       txn.read({.scan = old_records(id, *shard, cutoff, run.rows_to_keep_up())});
   if (old.rows.empty()) return false;
   for (const storage::Row& row : old.rows) txn.erase({Space::Records, id.text(), row.key});
-  shard->trimmed = layout::position_in(old.rows.back().key);
+  const Bytes& last = old.rows.back().key;
+  if (last.size() >= layout::record_key_bytes) shard->trimmed = layout::position_in(last);
   txn.put(shard_row, encode(*shard));
   locked->head.records -= std::ssize(old.rows);
   txn.commit();
@@ -50,6 +56,7 @@ bool trim_step(Run& run, const TableId& id, const storage::RowKey& shard_row, In
 // Whether the range has a shard that will remain once those in `going` are removed.
 bool outlives(Transaction& txn, storage::Scan shards, const std::set<Bytes>& going) {
   shards.max_rows = going.size() + 1;
+  shards.keys_only = true;
   bool survivor = false;
   storage::scan_while(txn, shards, [&](const storage::Row& row) {
     survivor = !going.contains(row.key);
@@ -86,40 +93,53 @@ void reclaim_step(Run& run, const TableId& id, const std::vector<storage::RowKey
   run.context.observer.shards_reclaimed(going.size());
 }
 
+// A damaged shard can never be trimmed. In a deleted table it goes with the purge, once it is all
+// that is left to read.
+void give_up_on_streams(Context& context, const Table& table) {
+  Transaction txn(context, {layout::catalog_lock});
+  unlist_streams(txn, layout::streams_in(table.arn.owner, table.arn.table, rows_per_step),
+                 table.id);
+  txn.put(layout::unlisted(table.id), "");
+  txn.commit();
+}
+
 // Reads the shards without the table's lock, and takes it only where there seems to be work.
 void sweep_table(Run& run, const Table& table, Instant now) {
-  storage::Store& store = run.context.store;
   const Instant cutoff = cutoff_for(table, run.context.options, now);
   std::vector<std::vector<storage::RowKey>> spent;
-  storage::scan_while(
-      store, layout::whole(Space::Shards, table.id.text(), rows_per_step),
-      [&](const storage::Row& row) {
-        const auto shard = decode<Shard>(row.value);
-        const storage::RowKey shard_row{Space::Shards, table.id.text(), row.key};
-        bool more = shard.trimmed != shard.end && shard.trimmed.time() < cutoff &&
-                    !store.read({.scan = old_records(table.id, shard, cutoff, 1)}).rows.empty();
-        while (more && !run.stopping()) more = trim_step(run, table.id, shard_row, now);
-        if (is_closed_by(shard, cutoff)) {
-          if (spent.empty() || spent.back().size() == rows_per_step) spent.emplace_back();
-          spent.back().push_back(shard_row);
-        }
-        return !run.stopping();
-      });
+  bool has_live_shard = false;
+  const auto trim = [&](const storage::Row& row) {
+    const auto shard = decode<Shard>(row.value);
+    const storage::RowKey shard_row{Space::Shards, table.id.text(), row.key};
+    bool more = shard.trimmed != shard.end && shard.trimmed.time() < cutoff &&
+                !run.context.read({.scan = old_records(table.id, shard, cutoff, 1)}).rows.empty();
+    while (more && !run.stopping()) more = trim_step(run, table.id, shard_row, now);
+    if (is_closed_by(shard, cutoff)) {
+      if (spent.empty() || spent.back().size() == rows_per_step) spent.emplace_back();
+      spent.back().push_back(shard_row);
+    } else {
+      has_live_shard = true;
+    }
+    return !run.stopping();
+  };
+  std::optional<storage::RowKey> damaged;
+  scan_past_damage(run.context.raw, layout::whole(Space::Shards, table.id.text(), rows_per_step),
+                   trim, [&](storage::RowKey row) { damaged = std::move(row); });
+
   for (const auto& candidates : spent) {
     if (!run.stopping()) reclaim_step(run, table.id, candidates);
   }
+  if (!damaged || run.stopping()) return;
+  if (!table.deleted || has_live_shard) throw damage_at(run.context.raw, *damaged);
+  give_up_on_streams(run.context, table);
 }
 
 }  // namespace
 
 void enforce_retention(Run& run) {
   const Instant now = run.context.read_timed({}).now;
-  storage::scan_while(
-      run.context.store, layout::whole(Space::Tables, "", rows_per_step),
-      [&](const storage::Row& row) {
-        run.isolating_failure([&] { sweep_table(run, decode<Table>(row.value), now); });
-        return !run.stopping();
-      });
+  run.scan(layout::whole(Space::Tables, "", rows_per_step),
+           [&](const storage::Row& row) { sweep_table(run, decode<Table>(row.value), now); });
 }
 
 }  // namespace freshet::engine

@@ -17,9 +17,11 @@ std::size_t Run::rows_to_keep_up() {
 std::vector<Run::Due> Run::due(Deadline job, Duration lead) {
   const Instant now = context.read_timed({}).now;
   std::vector<Due> tables;
+  // Each step checks its table's head, so a deadline is only a hint, and needs no check of its own.
   storage::scan_all(
-      context.store, layout::deadlines_due(job, now - lead, rows_per_step),
+      context.raw, layout::deadlines_due(job, now - lead, rows_per_step),
       [&](const storage::Row& row) { tables.push_back({layout::table_in(row.key), now}); });
+
   return tables;
 }
 
@@ -44,8 +46,24 @@ void Run::isolating_failure(const std::function<void()>& work) {
   try {
     work();
   } catch (const std::exception&) {
-    if (!first_failure_) first_failure_ = std::current_exception();
+    save_failure();
   }
+}
+
+void Run::save_failure() {
+  if (!first_failure_) first_failure_ = std::current_exception();
+}
+
+void Run::scan(const storage::Scan& scan, const std::function<void(const storage::Row&)>& visit) {
+  scan_past_damage(
+      context.raw, scan,
+      [&](const storage::Row& row) {
+        isolating_failure([&] { visit(row); });
+        return !stopping();
+      },
+      [&](const storage::RowKey& row) {
+        isolating_failure([&] { throw damage_at(context.raw, row); });
+      });
 }
 
 void Run::finish() {

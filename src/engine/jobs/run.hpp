@@ -14,6 +14,9 @@ namespace freshet::engine {
 
 // Writers wait while a step holds their table's lock, so a step is about as large as their batches.
 inline constexpr std::size_t rows_per_step = 128;
+// A step that removes data must be able to remove more than a commit of writes can add, whatever
+// the size of the items. Otherwise the database could grow without end.
+inline constexpr std::size_t removed_bytes_per_step = std::size_t{64} << 20;
 
 // One run of one job.
 class Run {
@@ -44,6 +47,11 @@ class Run {
 
   // Runs the work and saves what it throws, so that one table's failure cannot hold up the others.
   void isolating_failure(const std::function<void()>& work);
+  // Saves the exception that is being handled.
+  void save_failure();
+  // Visits the sound rows, without a lock, until the run is stopped. A damaged row, or a
+  // visit that throws, is saved as a failure.
+  void scan(const storage::Scan& scan, const std::function<void(const storage::Row&)>& visit);
   // Throws the first failure that was saved, if there is one.
   void finish();
 

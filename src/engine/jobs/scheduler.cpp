@@ -60,19 +60,27 @@ class Scheduler::Worker {
 
  private:
   void loop(const std::stop_token& stop) {
-    for (bool failing = false; !stop.stop_requested();) {
+    while (!stop.stop_requested()) {
       try {
         Tally tally;
         run(tally, stop);
-        failing = false;
+        last_failure_.reset();
       } catch (const std::exception& error) {
-        if (!failing) {
-          log::warning(
-              fmt::format("The {} job failed, and will try again: {}", job_.name, error.what()));
-        }
-        failing = true;
+        report(error);
       }
-      sleep_for(failing ? std::min(job_.interval, 10 * deadline_interval) : job_.interval);
+      sleep_for(last_failure_ ? std::min(job_.interval, 10 * deadline_interval) : job_.interval);
+    }
+  }
+
+  // A failure is logged once, however often it repeats.
+  void report(const std::exception& error) noexcept {
+    const std::size_t failure = std::hash<std::string_view>()(error.what());
+    if (std::exchange(last_failure_, failure) == failure) return;
+    try {
+      log::warning(
+          fmt::format("The {} job failed, and will try again: {}", job_.name, error.what()));
+    } catch (const std::bad_alloc&) {
+      last_failure_ = 0;
     }
   }
 
@@ -89,6 +97,8 @@ class Scheduler::Worker {
   const Job job_;
 
   std::atomic<Instant> last_run_;
+  // A hash of the message, while the job is failing. Only the worker's thread uses it.
+  std::optional<std::size_t> last_failure_;
   Mutex mutex_;
   std::condition_variable wake_;
   bool woken_ GUARDED_BY(mutex_) = false;
@@ -112,11 +122,12 @@ Scheduler::Scheduler(Context& context) : context_(context) {
        .interval = options.sweep_interval,
        .has_deadlines = false});
   add({"delete_on_empty", delete_empty_tables, often});
-  add({"purge", purge, often});
+  context.on_purge_due = [worker = add({"purge", purge, often})] { worker->wake(); };
 }
 
 Scheduler::~Scheduler() {
   context_.on_backfill_due = nullptr;
+  context_.on_purge_due = nullptr;
   for (const auto& worker : workers_) worker->request_stop();
 }
 
@@ -124,17 +135,17 @@ void Scheduler::start() {
   for (const auto& worker : workers_) worker->start();
 }
 
-Tally Scheduler::run_all() {
-  Tally tally;
-  for (const auto& worker : workers_) worker->run(tally);
-  return tally;
-}
+Tally Scheduler::run_all() { return run_due(Instant::max()); }
 
-void Scheduler::run_due(Instant now) {
+Tally Scheduler::run_due(Instant now) {
   Tally tally;
+  // One table's damage may fail a job, and must not keep the others from running.
+  Run all(context_, tally);
   for (const auto& worker : workers_) {
-    if (worker->may_be_due(now)) worker->run(tally);
+    if (worker->may_be_due(now)) all.isolating_failure([&] { worker->run(tally); });
   }
+  all.finish();
+  return tally;
 }
 
 }  // namespace freshet::engine

@@ -28,10 +28,10 @@ class Scheduler {
 
   // Starts the threads. Each job runs at once, and then at its interval.
   void start();
-  // Runs every job to its end, on the calling thread.
+  // Runs every job to its end, on the calling thread. Then throws the first failure, if any.
   Tally run_all();
   // The same, but leaves out a job whose interval has not passed by `now`.
-  void run_due(Instant now);
+  Tally run_due(Instant now);
 
  private:
   class Worker;

@@ -1,5 +1,7 @@
 #include "engine/jobs/tasks.hpp"
 
+#include <algorithm>
+
 #include "engine/jobs/jobs.hpp"
 #include "engine/write/expiry_index.hpp"
 #include "engine/write/indexes.hpp"
@@ -18,27 +20,52 @@ void enter_item(Transaction& txn, LockedTable& locked, IndexId id, const storage
   }
 }
 
+// Each of these works through up to `allowance` rows, lowers it by as many, and returns whether the
+// task is done.
+
+bool advance(Transaction& txn, LockedTable& locked, BuildIndex& build, std::size_t& allowance) {
+  txn.require_room();
+  storage::Scan scan{storage::Space::Items, locked.id().text(), build.remaining, allowance};
+  const storage::Snapshot page = txn.read({.scan = scan});
+  for (const storage::Row& row : page.rows) enter_item(txn, locked, build.index, row);
+
+  allowance -= page.rows.size();
+  const bool more = storage::advance(scan, page);
+  build.remaining = scan.range;
+  return !more;
+}
+
+// It reads no values, so damaged rows go like any others.
+bool advance(Transaction& txn, LockedTable& locked, EraseRows& erase, std::size_t& allowance) {
+  storage::Scan scan{.space = erase.space,
+                     .scope = locked.id().text(),
+                     .range = erase.remaining,
+                     .max_rows = allowance,
+                     .max_bytes = removed_bytes_per_step,
+                     .keys_only = true};
+  const storage::Snapshot page = txn.read({.scan = scan});
+  for (const storage::Row& row : page.rows) txn.erase({scan.space, scan.scope, row.key});
+
+  allowance -= page.rows.size();
+  const bool more = storage::advance(scan, page);
+  erase.remaining = scan.range;
+  return !more;
+}
+
 }  // namespace
 
-void advance_tasks(Transaction& txn, LockedTable& locked, std::size_t max_rows) {
+bool advance_tasks(Transaction& txn, LockedTable& locked, std::size_t max_rows) {
   std::vector<Task>& tasks = locked.head.tasks;
-  for (std::size_t allowance = max_rows; !tasks.empty(); tasks.erase(tasks.begin())) {
-    Task& task = tasks.front();
-    storage::Scan scan{task.space, locked.id().text(), task.remaining, allowance};
-    const storage::Snapshot page = txn.read({.scan = scan});
-    for (const storage::Row& row : page.rows) {
-      if (task.builds) {
-        enter_item(txn, locked, *task.builds, row);
-      } else {
-        txn.erase({scan.space, scan.scope, row.key});
-      }
-    }
-    if (storage::advance(scan, page)) {
-      task.remaining = scan.range;
-      return;
-    }
-    allowance -= page.rows.size();
+  const auto next_due = [&] {
+    return std::ranges::find_if(tasks, [&](const Task& task) { return task.start <= txn.now(); });
+  };
+  for (auto task = next_due(); task != tasks.end(); task = next_due()) {
+    const auto step = [&](auto& work) { return advance(txn, locked, work, max_rows); };
+    if (!std::visit(step, task->work)) return true;
+    tasks.erase(task);
+    if (txn.is_full(removed_bytes_per_step)) return next_due() != tasks.end();
   }
+  return false;
 }
 
 // The backfill takes the table's lock as writers do, and the head says how far it has come. So each
@@ -49,9 +76,7 @@ void backfill(Run& run) {
     LockedTable* locked = txn.live_table(id);
     if (locked == nullptr || !is_due(locked->head, Deadline::Backfill, txn.now())) return false;
 
-    advance_tasks(txn, *locked, rows_per_step);
-    const bool more = !locked->head.tasks.empty();
-    if (!more) locked->head.deadline(Deadline::Backfill).reset();
+    const bool more = advance_tasks(txn, *locked, rows_per_step);
     txn.commit();
     return more;
   });

@@ -27,7 +27,7 @@ const IndexSpec* index_of(const TableSpec& table, const PageRequest& request) {
     throw validation_error(
         fmt::format("The table does not have the specified index: {}", *request.index));
   }
-  if (request.consistent && !index->local) {
+  if (request.consistent && !index->is_local()) {
     throw validation_error("Consistent reads are not supported on global secondary indexes");
   }
   return &*index;
@@ -59,7 +59,7 @@ bool fetches_items(const TableSpec& table, const PageRequest& request, const Pag
   std::vector<std::string_view> lacking;
   if (request.projection) lacking = attributes_of(*request.projection);
   std::erase_if(lacking, is_held);
-  if (index->local) {
+  if (index->is_local()) {
     return plan.select == Select::AllAttributes || !lacking.empty() ||
            (request.filter &&
             !std::ranges::all_of(expression::attributes_of(*request.filter), is_held));

@@ -50,7 +50,7 @@ class PageBuilder {
     Image whole(std::move(row));
     Image projected;
     const IndexSpec* index = plan_.index;
-    if (index != nullptr && index->local && index->projection != ProjectionType::All) {
+    if (index != nullptr && index->is_local() && index->projection != ProjectionType::All) {
       projected = Image(projection_of(table_.spec, *index, whole.item()));
     }
     ++page_.scanned;
@@ -81,7 +81,7 @@ class PageBuilder {
     if (plan_.index == nullptr) {
       page_.consumed.table = units;
     } else {
-      page_.consumed = {fetch_units_, {{plan_.index->name, plan_.index->local, units}}};
+      page_.consumed = {fetch_units_, {{plan_.index->name, plan_.index->kind, units}}};
     }
     return std::move(page_);
   }

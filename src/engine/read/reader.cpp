@@ -3,6 +3,7 @@
 #include <set>
 
 #include "engine/format/item_keys.hpp"
+#include "engine/format/item_row.hpp"
 #include "engine/read/page_reading.hpp"
 #include "engine/read/table_reads.hpp"
 #include "expression/evaluate.hpp"
@@ -48,7 +49,7 @@ std::vector<ReadOutcome> outcomes_of(const GetRequest& request,
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const ItemRead& read = request.reads[i];
     std::optional<StoredItem> item;
-    if (rows[i]) item = StoredItem::from_row(*std::move(rows[i]));
+    if (rows[i]) item = item_in(*std::move(rows[i]));
     const std::size_t bytes = item ? item->size_bytes() : 0;
     total_bytes += bytes;
     if (transaction) check_transaction_size(total_bytes);

@@ -8,7 +8,7 @@ storage::Snapshot TableReads::read(storage::Read read) {
   const std::vector<TablePtr>& tables = tables_.all();
   const std::size_t asked = read.keys.size();
   for (const TablePtr& table : tables) read.keys.push_back(layout::head(table->id));
-  storage::Snapshot snapshot = context_.store.read(read);
+  storage::Snapshot snapshot = context_.read(read);
 
   bool current = true;
   for (std::size_t i = 0; i < tables.size(); ++i) {

@@ -4,13 +4,15 @@
 #include <string>
 #include <vector>
 
+#include "engine/schema/table_spec.hpp"
+
 namespace freshet::engine {
 
 // The capacity units that AWS would charge for work on one table.
 struct Consumption {
   struct OfIndex {
     std::string name;
-    bool local = false;
+    IndexKind kind = IndexKind::Global;
     double units = 0;
   };
 

@@ -133,14 +133,14 @@ KeySchema new_table_key(const std::vector<KeyElement>& key,
 
 IndexSpec new_index(const IndexRequest& request, const KeySchema& table_key,
                     const std::vector<KeyAttribute>& defined) {
-  if (request.local && table_key.attributes.size() < 2) {
+  if (request.kind == IndexKind::Local && table_key.attributes.size() < 2) {
     throw invalid_parameter(
         "Table KeySchema does not have a range key, which is required when specifying a "
         "LocalSecondaryIndex");
   }
-  IndexSpec index{.name = request.name, .local = request.local, .included = request.included};
-  index.key = new_key(request.key, defined, request.local ? 1 : max_attributes_per_role);
-  if (index.local) check_local_key(index, table_key);
+  IndexSpec index{.name = request.name, .kind = request.kind, .included = request.included};
+  index.key = new_key(request.key, defined, index.is_local() ? 1 : max_attributes_per_role);
+  if (index.is_local()) check_local_key(index, table_key);
   index.projection = checked_projection(request);
   return index;
 }
@@ -160,7 +160,7 @@ void check_indexes_together(const TableSpec& spec) {
   if (const IndexSpec* repeat = first_repeat(spec.indexes, &IndexSpec::name)) {
     throw invalid_parameter("Duplicate index name: " + repeat->name);
   }
-  const std::size_t local = std::ranges::count_if(spec.indexes, &IndexSpec::local);
+  const std::size_t local = std::ranges::count_if(spec.indexes, &IndexSpec::is_local);
   check_index_counts(local, spec.indexes.size() - local);
   std::size_t projected = 0;
   for (const IndexSpec& index : spec.indexes) projected += index.included.size();

@@ -34,7 +34,7 @@ struct CapacityRequest {
 
 struct IndexRequest {
   std::string name;
-  bool local = false;
+  IndexKind kind = IndexKind::Global;
   std::vector<KeyElement> key;
   std::optional<ProjectionType> projection;
   std::vector<std::string> included;

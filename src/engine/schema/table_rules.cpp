@@ -46,13 +46,13 @@ void apply_plain_settings(TableSpec& spec, const TableSettings& settings) {
 void add_index(TableSpec& spec, const IndexRequest& request,
                const std::vector<KeyAttribute>& definitions) {
   IndexSpec index = new_index(request, spec.key, definitions);
-  if (!index.local) index.capacity = new_capacity(request.capacity, spec.billing, index.name);
+  if (!index.is_local()) index.capacity = new_capacity(request.capacity, spec.billing, index.name);
   spec.indexes.push_back(std::move(index));
 }
 
 std::vector<IndexSpec>::iterator global_index(TableSpec& spec, const std::string& name) {
   const auto index = std::ranges::find(spec.indexes, name, &IndexSpec::name);
-  if (index == spec.indexes.end() || index->local) {
+  if (index == spec.indexes.end() || index->is_local()) {
     throw ApiError(ErrorCode::ResourceNotFound,
                    fmt::format("Requested resource not found: Index: {} not found", name));
   }
@@ -141,7 +141,8 @@ TableSpec new_table_spec(const NewTable& table) {
                  .billing = settings.billing.value_or(BillingMode::Provisioned)};
   spec.key = new_table_key(table.key, spec.attribute_definitions);
   // Counting comes first, to bound the work of comparing each index with every definition.
-  const std::size_t local = std::ranges::count_if(table.indexes, &IndexRequest::local);
+  const std::size_t local =
+      std::ranges::count(table.indexes, IndexKind::Local, &IndexRequest::kind);
   check_index_counts(local, table.indexes.size() - local);
   for (const IndexRequest& index : table.indexes) {
     add_index(spec, index, spec.attribute_definitions);

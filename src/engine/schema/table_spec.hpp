@@ -15,6 +15,7 @@ namespace freshet::engine {
 enum class StreamViewType { KeysOnly, NewImage, OldImage, NewAndOldImages };
 enum class ProjectionType { All, KeysOnly, Include };
 enum class BillingMode { Provisioned, PayPerRequest };
+enum class IndexKind { Global, Local };
 
 inline constexpr auto stream_view_types = enum_names<StreamViewType>({
     {StreamViewType::NewImage, "NEW_IMAGE"},
@@ -30,6 +31,11 @@ inline constexpr auto projection_types = enum_names<ProjectionType>({
 inline constexpr auto billing_modes = enum_names<BillingMode>({
     {BillingMode::Provisioned, "PROVISIONED"},
     {BillingMode::PayPerRequest, "PAY_PER_REQUEST"},
+});
+
+inline constexpr auto index_kinds = enum_names<IndexKind>({
+    {IndexKind::Global, "GLOBAL"},
+    {IndexKind::Local, "LOCAL"},
 });
 
 struct Throughput {
@@ -50,8 +56,10 @@ struct Capacity {
 };
 
 struct IndexSpec {
+  bool is_local() const { return kind == IndexKind::Local; }
+
   std::string name;
-  bool local = false;
+  IndexKind kind = IndexKind::Global;
   KeySchema key;
   ProjectionType projection = ProjectionType::All;
   std::vector<std::string> included;

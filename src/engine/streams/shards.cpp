@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "base/invariant.hpp"
 #include "engine/format/identifiers.hpp"
 #include "engine/format/layout.hpp"
 #include "model/error.hpp"
@@ -71,7 +70,10 @@ struct Vacancy {
 Vacancy close_shard(Transaction& txn, LockedTable& locked, Shard& shard) {
   std::vector<OpenShard>& open_shards = locked.head.open_shards;
   const auto open = std::ranges::find(open_shards, shard.number, &OpenShard::number);
-  FRESHET_INVARIANT(open != open_shards.end());
+  if (open == open_shards.end()) {
+    throw damage_at(txn.raw(), layout::shard(locked.id(), shard.stream, shard.id),
+                    "is open, but the table's head does not list it");
+  }
   const auto next = std::next(open);
   const Vacancy vacancy{static_cast<std::size_t>(open - open_shards.begin()), open->first_hash,
                         next == open_shards.end() ? hash_count : next->first_hash};
@@ -111,7 +113,7 @@ void close_stream(Transaction& txn, LockedTable& locked) {
   locked.head.deadline(Deadline::Rollover).reset();
 
   const storage::RowKey row = stream_row_of(locked.table());
-  auto stream = decode<Stream>(txn.get(row).value());
+  auto stream = decode<Stream>(txn.require(row));
   stream.enabled = false;
   stream.changing_until = txn.context().delayed_until(txn.now());
   txn.put(row, encode(stream));
@@ -129,6 +131,9 @@ std::vector<Shard> open_shards_of(Transaction& txn, const LockedTable& locked) {
     if (auto shard = decode<Shard>(row.value); !shard.end) open.push_back(std::move(shard));
     return open.size() < count;
   });
+  if (open.size() != count) {
+    throw damage_at(txn.raw(), layout::head(locked.id()), "lists an open shard that is missing");
+  }
   std::ranges::reverse(open);
   return open;
 }
@@ -140,7 +145,7 @@ ShardChanges replace_shards(Transaction& txn, LockedTable& locked, std::span<con
     throw ApiError(ErrorCode::LimitExceeded,
                    fmt::format("A stream can have at most {} open shards", max_open_shards));
   }
-  const auto stream = decode<Stream>(txn.get(stream_row_of(locked.table())).value());
+  const auto stream = decode<Stream>(txn.require(stream_row_of(locked.table())));
   ShardChanges changes;
   for (Shard parent : parents) {
     const auto [slot, first, end] = close_shard(txn, locked, parent);

@@ -9,7 +9,7 @@ namespace freshet::engine {
 std::optional<Stream> look_up_stream(Context& context, const Namespace& caller,
                                      const StreamArn& arn) {
   if (arn.owner != caller) return std::nullopt;
-  return decode_if_present<Stream>(context.store.read({.keys = {layout::stream(arn)}}).values[0]);
+  return decode_if_present<Stream>(context.read({.keys = {layout::stream(arn)}}).values[0]);
 }
 
 Stream find_stream(Context& context, const Namespace& caller, const StreamArn& arn) {

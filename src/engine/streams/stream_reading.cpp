@@ -75,8 +75,8 @@ ShardView view_shard(Context& context, const Namespace& caller, const ShardItera
     context.hot_tier.drop(iterator.table);
     return view_shard(context, caller, iterator, limit);
   }
-  if (!hot.empty()) {
-    context.hot_tier.drop_older(iterator.table, Head::decode_version(snapshot.values[2].value()));
+  if (!hot.empty() && snapshot.values[2]) {
+    context.hot_tier.drop_unless(iterator.table, Head::decode_version(*snapshot.values[2]));
   }
   ShardView view{*std::move(stream), *std::move(shard), snapshot.now, std::move(hot)};
   view.records.reserve(snapshot.rows.size());
@@ -131,7 +131,8 @@ std::string Streams::iterator(const Namespace& caller, const IteratorRequest& re
   const auto shard = decode_if_present<Shard>(snapshot.values[0]);
   if (!shard) throw shard_not_found();
 
-  const Position last = shard->end.value_or(Head::decode(snapshot.values[1].value()).last_position);
+  if (!snapshot.values[1]) throw damage_at(context_.raw, layout::head(stream->table), is_missing);
+  const Position last = shard->end.value_or(Head::decode(*snapshot.values[1]).last_position);
   const Position after = starting_after(request, *shard, last);
   check_not_trimmed(*shard, after);
   return ShardIterator{.table_name = stream->table_name,

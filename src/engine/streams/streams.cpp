@@ -35,7 +35,7 @@ std::vector<StreamArn> Streams::list(const Namespace& caller, const std::optiona
     scan.range.from = std::max(scan.range.from, storage::key_after(last));
   }
   std::vector<StreamArn> arns;
-  storage::scan_while(context_.store, scan, [&](const storage::Row& row) {
+  storage::scan_while(context_, scan, [&](const storage::Row& row) {
     const auto stream = decode<Stream>(row.value);
     arns.push_back({caller, stream.table_name, stream.label});
     return arns.size() < limit;
@@ -72,7 +72,7 @@ StreamDescription Streams::describe(const Namespace& caller, const StreamArn& ar
     return !description.more_shards;
   };
   if (std::ranges::all_of(first.rows, add) && storage::advance(scan, first)) {
-    storage::scan_while(context_.store, scan, add);
+    storage::scan_while(context_, scan, add);
   }
   return description;
 }

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "engine/format/counters.hpp"
+#include "engine/format/damage.hpp"
 #include "engine/format/identifiers.hpp"
 #include "engine/observer.hpp"
 #include "engine/options.hpp"
@@ -16,10 +17,16 @@ namespace freshet::engine {
 // What the parts of one engine share.
 struct Context {
   Context(storage::Store& store, const Options& options, Observer& observer)
-      : store(store), options(options), observer(observer), hot_tier(options.hot_tier_cap_bytes) {}
+      : store(store),
+        raw(&store),
+        options(options),
+        observer(observer),
+        hot_tier(options.hot_tier_cap_bytes) {}
 
-  TimedSnapshot read_timed(storage::Read read) {
-    return timed(store.read(with_clock(std::move(read))));
+  // These take no lock. They remove the checksums, and throw storage::Damage if one fails.
+  storage::Snapshot read(const storage::Read& read) const { return read_checked(raw, read); }
+  TimedSnapshot read_timed(storage::Read read) const {
+    return timed(this->read(with_clock(std::move(read))));
   }
 
   // When a control-plane change made now will be over, or nullopt if that is at once.
@@ -28,7 +35,9 @@ struct Context {
     return now + options.control_plane_delay;
   }
 
+  // Its values end in checksums, so read it through read() or a Transaction.
   storage::Store& store;
+  const RawReader raw;
   const Options options;
   Observer& observer;
   TableCache tables;
@@ -38,9 +47,13 @@ struct Context {
   std::atomic<std::size_t> items_written = 0;
   // Replaced only by a simulation, whose seed must decide everything.
   std::function<TableId()> new_table_id = random_table_id;
-  // Wakes the backfill job, so that a new index need not wait for its next round. Set before any
-  // request is served.
+  // Times how long a transaction has held its locks. Replaced only by tests.
+  std::function<std::chrono::steady_clock::time_point()> steady_now =
+      std::chrono::steady_clock::now;
+  // These wake a job, so that new work need not wait for its next round. Set before any request is
+  // served.
   std::function<void()> on_backfill_due;
+  std::function<void()> on_purge_due;
 };
 
 }  // namespace freshet::engine

@@ -13,8 +13,15 @@ void HotTier::add(const TableId& table, std::int64_t version, std::size_t budget
                   std::vector<Arrival> arrivals) {
   const Lock lock(mutex_);
   Held& held = tables_[table];
-  held.version = std::max(held.version, version);
-  for (Arrival& arrival : arrivals) append(held, std::move(arrival));
+  held.version = version;
+  try {
+    for (Arrival& arrival : arrivals) append(held, std::move(arrival));
+  } catch (const std::bad_alloc&) {
+    // The records are committed, so readers can do without this copy.
+    bytes_ -= held.bytes;
+    tables_.erase(table);
+    return;
+  }
   while (held.bytes > budget_bytes) evict_oldest(held);
   while (bytes_ > cap_bytes_) {
     const auto size = [](const auto& entry) { return entry.second.bytes; };
@@ -31,9 +38,9 @@ void HotTier::append(Held& held, Arrival arrival) {
     while (!run.records.empty()) pop_front(held, run);
     run.after = arrival.previous;
   }
-  held.bytes += footprint(arrival.record);
-  bytes_ += footprint(arrival.record);
-  run.records.push_back(std::move(arrival.record));
+  const std::size_t bytes = footprint(run.records.emplace_back(std::move(arrival.record)));
+  held.bytes += bytes;
+  bytes_ += bytes;
 }
 
 void HotTier::pop_front(Held& held, Run& run) {
@@ -69,10 +76,10 @@ std::vector<StoredRecord> HotTier::read(const TableId& table, ShardNumber shard,
   return page;
 }
 
-void HotTier::drop_older(const TableId& table, std::int64_t version) {
+void HotTier::drop_unless(const TableId& table, std::optional<std::int64_t> version) {
   const Lock lock(mutex_);
   const auto held = tables_.find(table);
-  if (held == tables_.end() || held->second.version >= version) return;
+  if (held == tables_.end() || held->second.version == version) return;
   bytes_ -= held->second.bytes;
   tables_.erase(held);
 }

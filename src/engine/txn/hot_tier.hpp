@@ -1,8 +1,8 @@
 #pragma once
 
 #include <deque>
-#include <limits>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "base/codec.hpp"
@@ -35,9 +35,9 @@ class HotTier {
   std::vector<StoredRecord> read(const TableId& table, ShardNumber shard, Position after,
                                  std::size_t max_records, std::size_t max_bytes) const;
 
-  // Drops the table's records if they date from before this version of its definition.
-  void drop_older(const TableId& table, std::int64_t version);
-  void drop(const TableId& table) { drop_older(table, std::numeric_limits<std::int64_t>::max()); }
+  // Drops the table's records if they were written under another version of its definition.
+  void drop_unless(const TableId& table, std::optional<std::int64_t> version);
+  void drop(const TableId& table) { drop_unless(table, std::nullopt); }
 
   std::vector<TableId> tables() const;
   std::size_t bytes() const;

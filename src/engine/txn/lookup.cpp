@@ -39,13 +39,24 @@ std::optional<TableId> look_up_id(Context& context, const TableArn& arn) {
 std::optional<FoundTable> look_up(Context& context, const TableArn& arn) {
   const std::optional<TableId> id = look_up_id(context, arn);
   if (!id) return std::nullopt;
-  const TimedSnapshot snapshot =
-      context.read_timed({.keys = {layout::table(*id), layout::head(*id)}});
-  // The table was purged between the two reads, so there was a moment when the name was free.
-  if (!snapshot.values[0]) return std::nullopt;
-  return FoundTable{.table = std::make_shared<Table>(decode<Table>(*snapshot.values[0])),
-                    .head = Head::decode(snapshot.values[1].value()),
-                    .now = snapshot.now};
+
+  return naming_damage(arn.table, [&]() -> std::optional<FoundTable> {
+    const storage::Read read{.keys = {layout::table(*id), layout::head(*id)}};
+    const TimedSnapshot snapshot = context.read_timed(read);
+    const std::optional<Bytes>& table = snapshot.values[0];
+    const std::optional<Bytes>& head = snapshot.values[1];
+    // The table was purged between the two reads, so there was a moment when the name was free.
+    if (!table && !head && look_up_id(context, arn) != id) return std::nullopt;
+    if (!table || !head) throw damage_at(context.raw, read.keys[table ? 1 : 0], is_missing);
+
+    FoundTable found{.table = std::make_shared<Table>(decode<Table>(*table)),
+                     .head = Head::decode(*head),
+                     .now = snapshot.now};
+    if (found.table->version != found.head.version) {
+      throw damage_at(context.raw, read.keys[1], "is of another version than the definition");
+    }
+    return found;
+  });
 }
 
 ApiError table_not_found(const TableName& name) {

@@ -18,6 +18,17 @@ Status status_of(const Table& table, Instant now);
 std::optional<TableId> look_up_id(Context& context, const TableArn& arn);
 std::optional<FoundTable> look_up(Context& context, const TableArn& arn);
 
+// Runs `work()` on the table that has this name. If that meets damage, the error gives the name,
+// which a damaged definition cannot supply.
+template <class Work>
+auto naming_damage(const TableName& name, const Work& work) {
+  try {
+    return work();
+  } catch (const storage::Damage& damage) {
+    throw storage::Damage("looking up " + name.text() + ": " + damage.what());
+  }
+}
+
 // The error for a missing table in operations such as DescribeTable. Terraform relies on its words.
 ApiError table_not_found(const TableName& name);
 

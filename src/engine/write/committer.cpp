@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/log.hpp"
 #include "engine/format/layout.hpp"
 #include "engine/txn/transaction.hpp"
 #include "engine/write/write_plan.hpp"
@@ -14,13 +15,7 @@ namespace {
 constexpr std::size_t max_queued_requests = 8192;
 // A group reads all of its items' old images at once, so this bounds its memory too.
 constexpr std::size_t max_group_items = 256;
-constexpr std::size_t max_staged_bytes = std::size_t{16} << 20;
-
-// How a request ends if its group commits.
-struct Verdict {
-  WriteResult result;
-  std::exception_ptr failure;
-};
+constexpr std::size_t max_group_bytes = std::size_t{16} << 20;
 
 // Locks every table that the group touches, and reads the items that it will change.
 Transaction lock_and_read(Context& context, const std::vector<QueuedWrite>& group,
@@ -33,71 +28,84 @@ Transaction lock_and_read(Context& context, const std::vector<QueuedWrite>& grou
     }
     for (const WritePlan::Target& target : plans[i].targets) rows.push_back(target.row);
     if (const WriteRequest& request = group[i].request; request.token) {
-      locks.emplace_back(layout::tokens_lock);
       rows.push_back(layout::token(request.owner, request.token->text));
+      locks.push_back(layout::token_lock(rows.back().key));
     }
   }
   return {context, std::move(locks), std::move(rows)};
 }
 
-// Stages the request or refuses it. Nullopt if its plan rested on a table that has since changed.
-std::optional<Verdict> stage_if_current(Transaction& txn, QueuedWrite& write, WritePlan plan) {
-  const auto is_stale = [&](const TablePtr& cached) { return txn.confirm(cached) == nullptr; };
-  // Counting rather than searching drops every stale table from the cache at once.
-  if (std::ranges::count_if(plan.tables.all(), is_stale) != 0) {
-    if (++write.stale_attempts < max_stale_attempts) return std::nullopt;
-    return Verdict{.failure = std::make_exception_ptr(too_many_changes())};
-  }
+// Stages all of the request or none of it, and gives it its verdict. It gets none if its plan
+// rested on a table that has since changed.
+void stage_if_current(Transaction& txn, QueuedWrite& write, WritePlan plan) {
+  std::optional<Transaction::Draft> draft;
   try {
-    return Verdict{.result = stage_request(txn, write.request, std::move(plan))};
-  } catch (const ApiError&) {
-    return Verdict{.failure = std::current_exception()};
+    const auto is_stale = [&](const TablePtr& cached) { return txn.confirm(cached) == nullptr; };
+    // Counting rather than searching drops every stale table from the cache at once.
+    if (std::ranges::count_if(plan.tables.all(), is_stale) != 0) {
+      if (++write.stale_attempts < max_stale_attempts) return;
+      throw too_many_changes();
+    }
+    draft.emplace(txn, plan.tables.all());
+    write.result = stage_request(txn, write.request, std::move(plan));
+  } catch (...) {
+    write.failure = std::current_exception();
+    return;
   }
+  draft->join();
 }
 
 // Carries out the requests in order, in one transaction. One that gets no verdict must go again:
 // its table had changed, or the transaction was full.
-std::vector<std::optional<Verdict>> commit_together(Context& context,
-                                                    std::vector<QueuedWrite>& group) {
+void commit_together(Context& context, std::vector<QueuedWrite>& group) {
   std::vector<WritePlan> plans;
   plans.reserve(group.size());
   for (const QueuedWrite& write : group) plans.push_back(plan_write(context, write.request));
 
   Transaction txn = lock_and_read(context, group, plans);
-  std::vector<std::optional<Verdict>> verdicts(group.size());
-  for (std::size_t i = 0; i < group.size() && txn.staged_bytes() < max_staged_bytes; ++i) {
+  for (std::size_t i = 0; i < group.size(); ++i) {
     context.items_written += plans[i].targets.size();
-    verdicts[i] = stage_if_current(txn, group[i], std::move(plans[i]));
+    stage_if_current(txn, group[i], std::move(plans[i]));
+    if (txn.is_full(max_group_bytes)) break;
   }
   txn.commit();
   context.observer.batch_committed(group.size());
-  return verdicts;
 }
 
-// Commits the group, hands back its results, and returns the requests that must go again. Even a
-// refusal waits for the commit, since it may rest on an earlier write in the group.
-std::vector<QueuedWrite> commit_group(Context& context, std::vector<QueuedWrite> group) {
-  std::vector<std::optional<Verdict>> verdicts;
+void hand_back(QueuedWrite& write) {
   try {
-    verdicts = commit_together(context, group);
+    write.done(
+        {std::move(write.request), std::move(write.result).value_or(WriteResult()), write.failure});
+  } catch (const std::bad_alloc&) {
+    log::error("out of memory: a write's client gets no answer");
+  }
+}
+
+// Commits the group, hands back its results, and leaves in it the requests that must go again. Even
+// a refusal waits for the commit, since it may rest on an earlier write in the group.
+void commit_group(Context& context, std::vector<QueuedWrite>& group) {
+  try {
+    commit_together(context, group);
   } catch (...) {
     // The commit may have happened, so only the client may decide to try again.
-    verdicts.assign(group.size(), Verdict{.failure = std::current_exception()});
-  }
-
-  std::vector<QueuedWrite> again;
-  for (std::size_t i = 0; i < group.size(); ++i) {
-    if (std::optional<Verdict>& verdict = verdicts[i]) {
-      group[i].done(
-          {std::move(group[i].request), std::move(verdict->result), std::move(verdict->failure)});
-    } else {
-      again.push_back(std::move(group[i]));
+    for (QueuedWrite& write : group) {
+      write.result.reset();
+      write.failure = std::current_exception();
     }
   }
-  return again;
+  const auto has_verdict = [](const QueuedWrite& write) { return write.result || write.failure; };
+  for (QueuedWrite& write : group) {
+    if (has_verdict(write)) hand_back(write);
+  }
+  std::erase_if(group, has_verdict);
 }
 
 }  // namespace
+
+Committer::Committer(Context& context) : context_(context) {
+  group_.reserve(max_group_items);
+  thread_ = std::thread([this] { run(); });
+}
 
 Committer::~Committer() {
   {
@@ -125,8 +133,7 @@ bool Committer::try_queue(QueuedWrite& write) {
 }
 
 void Committer::run() {
-  std::vector<QueuedWrite> group;
-  while (fill(group)) group = commit_group(context_, std::move(group));
+  while (fill(group_)) commit_group(context_, group_);
 }
 
 bool Committer::fill(std::vector<QueuedWrite>& group) {

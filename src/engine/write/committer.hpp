@@ -17,13 +17,16 @@ struct QueuedWrite {
   WriteCallback done;
   // How often it was planned against a cached table that turned out to have changed.
   int stale_attempts = 0;
+  // Its verdict is one of these, which stands only if its group commits.
+  std::optional<WriteResult> result;
+  std::exception_ptr failure;
 };
 
 // A thread that commits whatever is queued. There is no timer: a group is simply the writes that
 // arrived during the last commit, so a lone writer never waits and many share one sync.
 class Committer {
  public:
-  explicit Committer(Context& context) : context_(context), thread_([this] { run(); }) {}
+  explicit Committer(Context& context);
   // Finishes what is queued.
   ~Committer();
 
@@ -42,6 +45,8 @@ class Committer {
   std::condition_variable wake_;
   std::deque<QueuedWrite> queue_ GUARDED_BY(mutex_);
   bool stopping_ GUARDED_BY(mutex_) = false;
+  // Only the thread uses this. Its room is reserved, so that filling it cannot run out of memory.
+  std::vector<QueuedWrite> group_;
   std::thread thread_;
 };
 

@@ -1,12 +1,10 @@
 #pragma once
 
+#include "engine/format/expiry_times.hpp"
 #include "engine/format/image.hpp"
 #include "engine/txn/transaction.hpp"
 
 namespace freshet::engine {
-
-// Nullopt unless the table has expiry on and the item's attribute is a number that is a time.
-std::optional<Instant> expiry_of(const Table& table, const Item& item);
 
 // Updates an item's entry in the index of expiry times, and brings the expiry job's deadline
 // forward if the item now expires sooner.

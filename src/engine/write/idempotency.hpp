@@ -6,8 +6,6 @@
 // Idempotency tokens, which are stored in the commit of the transaction that used them.
 namespace freshet::engine {
 
-bool token_has_lapsed(std::string_view row_value, Instant now);
-
 // Whether the request has been carried out already. Throws if its token was used for another.
 bool is_replay(Transaction& txn, const WriteRequest& request);
 void stage_token(Transaction& txn, const WriteRequest& request);

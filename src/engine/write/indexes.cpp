@@ -109,10 +109,10 @@ double stage_index_entry(Transaction& txn, LockedTable& locked, const IndexSpec&
 
   if (old_entry && (!new_entry || new_entry->key != old_entry->key)) txn.erase(row_of(*old_entry));
   // A local index can be asked for any attribute. Holding the whole item lets one scan answer.
-  if (new_entry && index.local) {
-    txn.put(row_of(*new_entry), after.stored()->row());
+  if (new_entry && index.is_local()) {
+    txn.put(row_of(*new_entry), item_row(*after.stored()));
   } else if (new_entry && units != 0) {
-    txn.put(row_of(*new_entry), new_entry->projected.row());
+    txn.put(row_of(*new_entry), item_row(new_entry->projected));
   }
 
   Usage& usage = locked.head.index_usage[locked.table().index_ids.at(index.name)];

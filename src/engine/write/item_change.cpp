@@ -10,9 +10,9 @@
 namespace freshet::engine {
 namespace {
 
-void stage_item(Transaction& txn, Head& head, const ItemChange& change) {
+void stage_item(Transaction& txn, Head& head, const ItemChange& change, Position position) {
   if (change.after) {
-    txn.put(change.row, change.after.stored()->row());
+    txn.put(change.row, item_row(*change.after.stored(), position));
   } else {
     txn.erase(change.row);
   }
@@ -21,12 +21,12 @@ void stage_item(Transaction& txn, Head& head, const ItemChange& change) {
                       static_cast<std::int64_t>(change.before.size_bytes());
 }
 
-void stage_record(Transaction& txn, LockedTable& locked, const ItemChange& change) {
+void stage_record(Transaction& txn, LockedTable& locked, const ItemChange& change,
+                  Position position) {
   const Table& table = locked.table();
   Bytes record = encode_record(*table.spec.stream, change.key, change.before.stored(),
                                change.after.stored(), change.cause);
   OpenShard& shard = locked.head.shard_for(partition_hash(change.row.key));
-  const Position position = locked.head.take_position(txn.now());
   const Position previous = std::exchange(shard.last, position);
   ++locked.head.records;
   if (table.settings.hot_tier_bytes != 0) {
@@ -45,18 +45,20 @@ Consumption stage_change(Transaction& txn, LockedTable& locked, const ItemChange
   head.last_write = std::max(head.last_write, txn.now());
   if (change.before == change.after) return consumed;
 
-  stage_item(txn, head, change);
+  if (change.after) txn.require_room();
+  const Position position = head.take_position(txn.now());
+  stage_item(txn, head, change, position);
   const Bytes& item_key = change.row.key;
   for (const IndexSpec& index : table.spec.indexes) {
     if (!head.covers(table.index_ids.at(index.name), item_key)) continue;
     const double units =
         stage_index_entry(txn, locked, index, item_key, change.before, change.after);
-    if (units != 0) consumed.indexes.push_back({index.name, index.local, units});
+    if (units != 0) consumed.indexes.push_back({index.name, index.kind, units});
   }
   if (table.expiry_index && head.covers(*table.expiry_index, item_key)) {
     stage_expiry_entry(txn, locked, item_key, change.before, change.after);
   }
-  if (table.spec.stream) stage_record(txn, locked, change);
+  if (table.spec.stream) stage_record(txn, locked, change, position);
   return consumed;
 }
 

@@ -16,8 +16,8 @@ struct ItemChange {
 };
 
 // Every change to an item goes through here, so its row, index entries, expiry entry and stream
-// record always share a transaction. Equal images change nothing, and make no record. This never
-// refuses, so the caller must have made every check first.
+// record always share a transaction. Equal images change nothing, and make no record. The caller
+// must have made every check of the request. If this throws, part of the change may be staged.
 Consumption stage_change(Transaction& txn, LockedTable& locked, const ItemChange& change);
 
 }  // namespace freshet::engine

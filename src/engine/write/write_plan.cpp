@@ -73,6 +73,10 @@ void check_distinct(const WritePlan& plan, bool transaction) {
 
 WritePlan plan_write(Context& context, const WriteRequest& request) {
   WritePlan plan;
+  const auto refuse = [&] {
+    plan.targets.clear();
+    plan.refusal = std::current_exception();
+  };
   try {
     plan.targets.reserve(request.writes.size());
     const bool transaction = request.kind == WriteRequest::Kind::Transaction;
@@ -83,8 +87,10 @@ WritePlan plan_write(Context& context, const WriteRequest& request) {
     });
     if (plan.targets.size() > 1) check_distinct(plan, transaction);
   } catch (const ApiError&) {
-    plan.targets.clear();
-    plan.refusal = std::current_exception();
+    refuse();
+  } catch (const storage::Damage&) {
+    // Unlike a failure of the database, this concerns only the requests that name the table.
+    refuse();
   }
   return plan;
 }

@@ -9,10 +9,18 @@ StoredItem checked_and_stored(const Item& item) {
   if (size_bytes(item) > StoredItem::max_size_bytes) {
     throw validation_error("Item size has exceeded the maximum allowed size");
   }
-  return StoredItem(item);
+  StoredItem stored(item);
+  check_written_out_size(stored);
+  return stored;
 }
 
 }  // namespace
+
+void check_written_out_size(const StoredItem& item) {
+  if (item.json().size() <= StoredItem::max_json_bytes) return;
+  throw validation_error(
+      "Item size has exceeded Freshet's limit of 4 MB of JSON, with its numbers written out");
+}
 
 Put::Put(Item whole) : item(std::move(whole)), stored(checked_and_stored(item)) {}
 

@@ -16,6 +16,9 @@
 
 namespace freshet::engine {
 
+// Throws if the item is over StoredItem::max_json_bytes.
+void check_written_out_size(const StoredItem& item);
+
 struct Put {
   // Encodes the item here, off the committer's thread. Throws if it is too large or too deep.
   explicit Put(Item whole);
@@ -90,7 +93,8 @@ struct FinishedWrite {
   std::exception_ptr failure;
 };
 
-// Other writes wait while this runs, so it should only hand the result on. It must not throw.
+// Other writes wait while this runs, so it should only hand the result on. It may throw
+// only std::bad_alloc.
 using WriteCallback = std::function<void(FinishedWrite finished)>;
 
 }  // namespace freshet::engine

@@ -12,6 +12,12 @@
 namespace freshet::engine {
 namespace {
 
+// Each index may hold a copy of every item, so this bounds what one request can stage. It is twice
+// the largest body, so only numbers that grow when written out can reach it.
+constexpr std::size_t max_request_json_bytes = std::size_t{32} << 20;
+
+std::size_t json_bytes(const Image& image) { return image ? image.stored()->json().size() : 0; }
+
 void check_condition(const ItemWrite& write, const Image& before) {
   if (!write.condition || expression::matches(*write.condition, before.item())) return;
   if (write.is_insert)
@@ -24,7 +30,10 @@ Image updated(const TableSpec& table, const Update& update, const Image& before)
   if (!before && !expression::creates_item(update.expression)) return {};
   Item item = expression::apply(update.expression, before ? before.item() : update.key);
   check_updated_index_keys(table, before.item(), item);
-  return Image(std::move(item));
+  Image after(std::move(item));
+  // An item stored before there was such a limit can still be changed, as long as it does not grow.
+  if (json_bytes(after) > json_bytes(before)) check_written_out_size(*after.stored());
+  return after;
 }
 
 Image image_after(const TableSpec& table, const ItemWrite& write, const Image& before) {
@@ -40,23 +49,33 @@ void work_out_images(const WriteRequest& request, const WritePlan& plan,
                      std::vector<ItemChange>& changes) {
   const bool transaction = request.kind == WriteRequest::Kind::Transaction;
   std::size_t bytes = 0;
+  std::size_t written_out = 0;
   for_each_part<ApiError>(changes.size(), transaction, [&](std::size_t i) {
+    ItemChange& change = changes[i];
+    // The last item's condition may have thrown, so its attributes are freed here.
+    if (i > 0) changes[i - 1].before.shrink();
     if (transaction && bytes > max_transaction_bytes) {
       // The write will be refused anyway, but AWS reports a failed condition first.
-      check_condition(request.writes[i], changes[i].before);
+      check_condition(request.writes[i], change.before);
       return;
     }
-    changes[i].after =
-        image_after(plan.targets[i].table->spec, request.writes[i], changes[i].before);
-    bytes += changes[i].after.size_bytes();
+    change.after = image_after(plan.targets[i].table->spec, request.writes[i], change.before);
+    if (i + 1 < changes.size()) change.after.shrink();
+    bytes += change.after.size_bytes();
+    written_out += json_bytes(change.after);
   });
   if (transaction) check_transaction_size(bytes);
+  if (written_out > max_request_json_bytes) {
+    throw validation_error(
+        "The request's items exceed Freshet's limit of 32 MB of JSON, with their numbers written "
+        "out");
+  }
 }
 
 std::int64_t collection_bytes(const LockedTable& locked) {
   std::int64_t bytes = locked.head.usage.bytes;
   for (const IndexSpec& index : locked.table().spec.indexes) {
-    if (!index.local) continue;
+    if (!index.is_local()) continue;
     const auto usage = locked.head.index_usage.find(locked.table().index_ids.at(index.name));
     if (usage != locked.head.index_usage.end()) bytes += usage->second.bytes;
   }

@@ -5,7 +5,7 @@
 
 namespace freshet::engine {
 
-// Stages all of a request whose plan is confirmed, or throws ApiError having staged none of it.
+// Stages a request whose plan is confirmed. It may throw part-way, so call it within a Draft.
 WriteResult stage_request(Transaction& txn, const WriteRequest& request, WritePlan plan);
 
 }  // namespace freshet::engine

@@ -10,8 +10,12 @@ import tempfile
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psycopg
+
 from .checks import eventually
 from .databases import run_sql
+
+WAL_WRITER = "SELECT pid FROM pg_stat_activity WHERE backend_type = 'walwriter'"
 
 
 class Cluster:
@@ -69,6 +73,17 @@ class Cluster:
             yield
         finally:
             self._signal(pids, signal.SIGCONT)
+
+    def stop_writing_the_log(self):
+        """Leaves commits that do not wait for their sync in memory. Returns the writer's pid."""
+        ((writer,),) = self.sql(WAL_WRITER)
+        os.kill(writer, signal.SIGSTOP)
+        return writer
+
+    def has_restarted_since(self, writer):
+        with suppress(psycopg.OperationalError):
+            return self.sql(WAL_WRITER) not in ([], [(writer,)])
+        return False
 
     def promote(self):
         self._run("pg_ctl", "promote")

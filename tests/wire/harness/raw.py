@@ -62,6 +62,13 @@ def run_freshet(*arguments, env=None, wrapper=(), **options):
     )
 
 
+def assert_sound(database_url):
+    """Expects `freshet check` to find no fault."""
+    done = run_freshet("check", "--db", database_url)
+    assert (done.returncode, done.stderr) == (0, ""), done.stdout
+    assert done.stdout.endswith(": no faults\n")
+
+
 def refusal_to_start(*flags, env=None, **options):
     """Expects `freshet serve` to fail with one line on standard error, and returns that line."""
     done = run_freshet("serve", *flags, env={"FRESHET_PORT": "0"} | (env or {}), **options)

@@ -1,6 +1,7 @@
 """Deleting a table, with a crash at the worst moment."""
 
 from harness.checks import eventually, refused
+from harness.raw import assert_sound
 from harness.tables import create_table, table_definition
 
 INDEXED = {
@@ -52,3 +53,4 @@ def test_a_purge_resumes_after_a_crash_and_spares_the_namesake(serve, database):
     eventually(lambda: [database.row_counts()[t] for t in ("items", "index_entries")] == [1, 1])
     assert table.items() == {"0": {"id": {"S": "0"}, "rank": {"N": "2"}}}
     assert table.events() == [("INSERT", "0")]
+    assert_sound(database.url)

@@ -3,14 +3,15 @@
 import base64
 import os
 import resource
+import signal
 
 import pytest
 
 from harness.checks import eventually
 from harness.cluster import Cluster
 from harness.load import Load
-from harness.raw import call, fetch
-from harness.tables import create_table, item
+from harness.raw import assert_sound, call, fetch
+from harness.tables import Table, create_table, item
 
 FILE_SIZE_LIMIT = 2 << 20
 
@@ -35,7 +36,7 @@ def test_a_live_reader_sees_each_write_of_eight_writers_once(serve):
 
 @pytest.mark.concurrent
 @pytest.mark.parametrize("sync", ["full", "normal"])
-def test_a_killed_server_loses_nothing_that_it_acknowledged(serve, sync):
+def test_a_killed_server_loses_nothing_that_it_acknowledged(serve, database, sync):
     server = serve("--sync", sync)
     with Load(create_table(server.account()), faults=True) as load:
         for _ in range(3):
@@ -44,6 +45,7 @@ def test_a_killed_server_loses_nothing_that_it_acknowledged(serve, sync):
             server.start()
         load.wait_for_writes(50)
     load.check()
+    assert_sound(database.url)
 
 
 def test_sqlite_refuses_writes_while_it_has_no_room(launch, tmp_path):
@@ -53,10 +55,12 @@ def test_sqlite_refuses_writes_while_it_has_no_room(launch, tmp_path):
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
     check_running_out_of_room(server, limit_file_size)
+    assert_sound(tmp_path / "freshet.db")
 
 
 def test_postgres_refuses_writes_while_it_has_no_room(cluster, launch):
     check_running_out_of_room(launch("serve", "--db", cluster.url), cluster.limit_file_size)
+    assert_sound(cluster.url)
 
 
 def check_running_out_of_room(server, limit_file_size):
@@ -93,6 +97,7 @@ def test_cut_connections_are_replaced(cluster, launch):
         load.wait_for_writes(60)
     server.restart()
     load.check()
+    assert_sound(cluster.url)
 
 
 def test_an_outage_shows_in_health_and_ends_without_a_restart(cluster, launch):
@@ -132,6 +137,7 @@ def test_failing_over_to_a_synchronous_standby_loses_nothing(cluster, launch):
             load.wait_for_writes(200)
         server.restart()
         load.check()
+        assert_sound(standby.url)
 
 
 def test_a_frozen_postgres_is_unhealthy_until_it_thaws(cluster, launch):
@@ -139,3 +145,36 @@ def test_a_frozen_postgres_is_unhealthy_until_it_thaws(cluster, launch):
     with cluster.frozen():
         assert health(server) == 503
     eventually(lambda: health(server) == 200)
+
+
+def test_a_definition_that_postgres_lost_is_never_taken_for_a_later_one(cluster, launch):
+    first, second = (launch("serve", "--db", cluster.url, "--sync", "normal") for _ in range(2))
+    table = create_table(first.account("key"))
+    table.put("a")
+
+    writer = cluster.stop_writing_the_log()
+    table.set_stream(False)
+    table.items()
+    # PostgreSQL ends every other process without writing anything, and then restarts by itself.
+    os.kill(writer, signal.SIGKILL)
+    eventually(lambda: cluster.has_restarted_since(writer))
+    elsewhere = Table(second.account("key"))
+    assert "StreamSpecification" in elsewhere.describe(), "the change was not lost"
+    elsewhere.tag({"team": "shop"})
+
+    table.put("b")
+    assert ("INSERT", "b") in table.events()
+    assert_sound(cluster.url)
+
+
+def test_a_role_that_cannot_create_tables_can_serve(cluster, launch):
+    launch("serve", "--db", cluster.url).stop()
+    cluster.sql("CREATE ROLE limited LOGIN")
+    cluster.sql("REVOKE CREATE ON SCHEMA public FROM PUBLIC")
+    cluster.sql("GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO limited")
+
+    url = cluster.url.replace("freshet@", "limited@")
+    table = create_table(launch("serve", "--db", url).account())
+    table.put("a")
+    assert table.events() == [("INSERT", "a")]
+    assert_sound(url)

@@ -147,3 +147,23 @@ def test_heavy_queries_hold_up_no_get_item(connect):
 
     for query in queries:
         assert query.receive() == {"Items": [], "Count": 0, "ScannedCount": 2}
+
+
+@pytest.mark.parametrize("backend", ["postgres"], scope="session")
+def test_reads_that_are_stuck_hold_up_no_other_kind_of_work(connect, database):
+    # More of each than its lane has threads, all waiting for the table of items.
+    with psycopg.connect(database.url) as other:
+        other.execute("LOCK items")
+        stuck = [connect() for _ in range(18)]
+        for get, scan in zip(stuck[:9], stuck[9:], strict=True):
+            get.send("GetItem", Key=SMALL)
+            scan.send("Scan")
+        eventually(lambda: len(waits_for_lock(database)) == 16)
+
+        assert connect().get("/_freshet/status")
+        query = connect()
+        query.send("Query", **partition("small"))
+        eventually(lambda: len(waits_for_lock(database)) == 17, seconds=5)
+        assert not any(each.is_answered() for each in stuck)
+
+    assert query.receive()["Items"] == [SMALL]

@@ -11,7 +11,7 @@ from harness.checks import eventually, refused
 from harness.cluster import Cluster
 from harness.databases import PostgresDatabase
 from harness.load import Load
-from harness.raw import call, fetch
+from harness.raw import assert_sound, call, fetch
 from harness.tables import Table, create_table, events, item, table_definition
 
 
@@ -142,6 +142,7 @@ def test_three_servers_lose_nothing_to_kills_freezes_and_a_database_restart(laun
         assert_jobs_go_on()
         load.check()
         assert len(table.stream().shards()) > 4, "no shard rolled over"
+        assert_sound(cluster.url)
 
 
 @contextmanager

@@ -1,0 +1,218 @@
+// The catalog's part of a check: that each row has an owner, and each owner its rows.
+
+#include "engine/check/check.hpp"
+
+#include <set>
+
+#include <fmt/format.h>
+
+#include "engine/check/audit.hpp"
+#include "engine/format/counters.hpp"
+#include "engine/format/item_row.hpp"
+#include "engine/format/layout.hpp"
+
+namespace freshet::engine {
+namespace {
+
+using storage::RowKey;
+using storage::Space;
+
+constexpr std::array data_spaces{Space::Items, Space::IndexEntries, Space::Expiries, Space::Shards,
+                                 Space::Records};
+
+class CatalogCheck {
+ public:
+  explicit CatalogCheck(Audit& audit) : audit_(audit) {}
+
+  void run() {
+    read_names_and_streams();
+    read_tables();
+    check_counters_and_locks();
+    check_owners();
+    check_deadlines();
+    for (const std::string& scope : audit_.view().scopes(Space::Tokens))
+      check_checksums(Space::Tokens, scope);
+    for (const TableId& id : known_) check_table(id);
+  }
+
+ private:
+  template <class Visit>
+  void scan_space(Space space, const Visit& visit) {
+    for (const std::string& scope : audit_.view().scopes(space)) audit_.scan(space, scope, visit);
+  }
+
+  void check_checksums(Space space, const std::string& scope) {
+    audit_.scan(space, scope, [](const RowKey&, const Bytes&) {});
+  }
+
+  void read_names_and_streams() {
+    scan_space(Space::Names, [&](const RowKey& row, const Bytes& value) {
+      const Name& name = names_[row] = decode<Name>(value);
+      audit_.learn_name(name.table, layout::arn_in(row).table);
+    });
+    scan_space(Space::Streams, [&](const RowKey& row, const Bytes& value) {
+      const Stream& stream = streams_[row] = decode<Stream>(value);
+      audit_.learn_name(stream.table, stream.table_name);
+    });
+  }
+
+  void read_tables() {
+    std::map<TableId, Table> definitions;
+    scan_space(Space::Tables, [&](const RowKey& row, const Bytes& value) {
+      const auto table = decode<Table>(value);
+      audit_.learn_name(table.id, table.arn.table);
+      if (row == layout::table(table.id)) {
+        definitions[table.id] = table;
+      } else {
+        audit_.fault(row, "is another table's");
+      }
+    });
+    for (const std::string& scope : audit_.view().scopes(Space::Heads)) {
+      if (layout::is_shared_lock(scope)) continue;
+      const TableId id(scope);
+      known_.insert(id);
+      audit_.scan(Space::Heads, scope, [&](const RowKey&, const Bytes& value) {
+        if (definitions.contains(id)) tables_[id] = {definitions[id], Head::decode(value)};
+      });
+    }
+    for (const auto& [id, table] : definitions) known_.insert(id);
+    for (const TableId& id : known_) {
+      require(layout::table(id));
+      require(layout::head(id));
+    }
+  }
+
+  // A row that exists but is damaged has been reported already.
+  void require(const RowKey& row) {
+    if (!audit_.raw().read({.keys = {row}}).values[0]) audit_.fault(row, is_missing);
+  }
+
+  void check_counters_and_locks() {
+    for (const RowKey& row :
+         {layout::incarnation(), layout::clock_offset(), layout::label_floor()}) {
+      try {
+        const std::int64_t count = counter_in(row, audit_.raw().read({.keys = {row}}).values[0]);
+        if (row == layout::incarnation()) incarnation_ = count;
+      } catch (const storage::Damage& damage) {
+        audit_.fault_of_database(damage.what());
+      }
+    }
+    storage::Read locks{.keys = {layout::head(TableId(layout::catalog_lock))}};
+    for (int byte = 0; byte < 256; ++byte) {
+      locks.keys.push_back(
+          layout::head(TableId(layout::token_lock(Bytes(1, static_cast<char>(byte))))));
+    }
+    const storage::Snapshot found = audit_.raw().read(locks);
+    for (std::size_t i = 0; i < locks.keys.size(); ++i) {
+      if (found.values[i] != "")
+        audit_.fault(locks.keys[i], "is a lock, and must exist with an empty value");
+    }
+  }
+
+  void check_owners() {
+    for (const auto& [row, name] : names_) {
+      const auto owner = tables_.find(name.table);
+      const bool matches = owner == tables_.end()
+                               ? known_.contains(name.table)
+                               : row == layout::name(owner->second.table.arn) &&
+                                     owner->second.table.deleted == name.free_at.has_value();
+      if (!matches) audit_.fault(row, "names no such table");
+    }
+    for (const auto& [row, stream] : streams_) {
+      const auto owner = tables_.find(stream.table);
+      if (owner != tables_.end() &&
+          row == layout::stream(owner->second.table.stream_arn(stream.label))) {
+        owner->second.streams[stream.label] = stream;
+      } else if (owner != tables_.end() || !known_.contains(stream.table)) {
+        audit_.fault(row, "belongs to no table");
+      }
+    }
+    for (const Space space : data_spaces) {
+      for (const std::string& scope : audit_.view().scopes(space)) {
+        if (known_.contains(TableId(scope))) continue;
+        audit_.fault(TableId(scope), fmt::format("it does not exist, but has rows in {}",
+                                                 storage::sql_tables.at(index_of(space)).name));
+      }
+    }
+  }
+
+  void check_deadlines() {
+    std::set<RowKey> expected;
+    for (const auto& [id, audited] : tables_) {
+      for (std::size_t job = 0; job < deadline_count; ++job) {
+        const std::optional<Instant> due = audited.head.deadlines.at(job);
+        if (due) expected.insert(layout::deadline(static_cast<Deadline>(job), *due, id));
+      }
+    }
+    scan_space(Space::Deadlines, [&](const RowKey& row, const Bytes&) {
+      const TableId id = layout::table_in(row.key);
+      const bool head_is_unknown = known_.contains(id) && !tables_.contains(id);
+      if (expected.erase(row) == 0 && row != layout::unlisted(id) && !head_is_unknown) {
+        audit_.fault(row, "is not a deadline that a head holds");
+      }
+    });
+    for (const RowKey& row : expected) require(row);
+  }
+
+  void check_table(const TableId& id) {
+    const auto found = tables_.find(id);
+    if (found == tables_.end()) {
+      for (const Space space : data_spaces) check_checksums(space, id.text());
+      return;
+    }
+    const auto& [table, head, streams] = found->second;
+    if (table.version != head.version)
+      audit_.fault(id, "its head and its definition are of different versions");
+    if (incarnation_ && head.purge_owner > incarnation_) {
+      audit_.fault(id, "its purge belongs to an incarnation that has not been issued");
+    }
+    if (!table.deleted) {
+      ++audit_.summary.tables;
+      const auto name = names_.find(layout::name(table.arn));
+      if (name == names_.end()) {
+        require(layout::name(table.arn));
+      } else if (name->second.table != id) {
+        audit_.fault(id, "its name belongs to another table");
+      }
+    }
+    check_items(audit_, found->second);
+    check_streams(audit_, found->second);
+  }
+
+  Audit& audit_;
+  std::map<RowKey, Name> names_;
+  std::map<RowKey, Stream> streams_;
+  // The tables that have a sound definition or any head, and those of them that have both sound.
+  std::set<TableId> known_;
+  std::map<TableId, AuditedTable> tables_;
+  std::optional<std::int64_t> incarnation_;
+};
+
+}  // namespace
+
+CheckSummary check_database(storage::View& view, const Audit::Report& report) {
+  Audit audit(view, report);
+  for (const std::string& fault : view.file_faults()) audit.fault_of_database(fault);
+  CatalogCheck(audit).run();
+  return audit.summary;
+}
+
+std::size_t salvage_items(storage::View& view, const TableId& table,
+                          const std::function<void(const StoredItem&)>& take) {
+  const storage::Scan items = layout::whole(Space::Items, table.text(), 1024);
+  const storage::Snapshot any =
+      view.read({.keys = {layout::table(table), layout::head(table)}, .scan = items});
+  if (!any.values[0] && !any.values[1] && any.rows.empty()) {
+    throw storage::Error(fmt::format(
+        "no table has the id {}; freshet check and DescribeTable give it", table.text()));
+  }
+  std::size_t damaged = 0;
+  const auto take_row = [&](storage::Row row) {
+    take(item_in(std::move(row.value)));
+    return true;
+  };
+  scan_past_damage(RawReader(&view), items, take_row, [&](const RowKey&) { ++damaged; });
+  return damaged;
+}
+
+}  // namespace freshet::engine

@@ -1,0 +1,123 @@
+"""Stored bytes that have changed: the answers, the log, `freshet check` and the way out."""
+
+import json
+
+import pytest
+from harness.raw import assert_sound, call, run_freshet
+from harness.tables import create_table, item
+
+
+def cut(database, sql_table, containing):
+    """Cuts 20 bytes off each value that has that text."""
+    rows = database.sql(f"SELECT table_id, key, value FROM {sql_table}")
+    for table_id, key, value in rows:
+        if containing in bytes(value):
+            statement = f"UPDATE {sql_table} SET value = ? WHERE table_id = ? AND key = ?"
+            database.sql(statement, bytes(value)[:-20], table_id, key)
+
+
+@pytest.fixture
+def damaged(serve, database):
+    """A server whose table `orders` has the items "sound" and "broken". The second is damaged."""
+    server = serve("--shards", 1)
+    table = create_table(server.account())
+    table.put_many(["sound", "broken"], total=1)
+    server.stop()
+    cut(database, "items", b"broken")
+    cut(database, "records", b"broken")
+    server.start()
+    return server, table
+
+
+def test_every_way_to_a_damaged_row_is_a_500_that_the_log_explains(damaged):
+    server, table = damaged
+    key = {"TableName": "orders", "Key": item("broken")}
+    values = {"ExpressionAttributeValues": {":id": {"S": "broken"}}}
+    requests = [
+        ("GetItem", key),
+        ("GetItem", key | {"ProjectionExpression": "id"}),
+        ("DeleteItem", key),
+        ("UpdateItem", key),
+        ("PutItem", {"TableName": "orders", "Item": item("broken")}),
+        ("Query", {"TableName": "orders", "KeyConditionExpression": "id = :id"} | values),
+        ("Scan", {"TableName": "orders", "FilterExpression": "absent = :id"} | values),
+        ("Scan", {"TableName": "orders", "Select": "COUNT"}),
+        ("BatchGetItem", {"RequestItems": {"orders": {"Keys": [item("broken")]}}}),
+        ("TransactGetItems", {"TransactItems": [{"Get": key}]}),
+        ("TransactWriteItems", {"TransactItems": [{"Delete": key}]}),
+        ("ExecuteStatement", {"Statement": "SELECT * FROM orders"}),
+        ("GetRecords", {"ShardIterator": table.stream().iterator()}),
+    ]
+    for operation, body in requests:
+        answer = call(table.account, operation, body)
+        assert (operation, answer.status, answer.error) == (operation, 500, "InternalServerError")
+        (line,) = (
+            each for each in server.log.splitlines() if answer.headers["x-amzn-RequestId"] in each
+        )
+        assert "table orders" in line
+
+    table.put("sound", total=2)
+    create_table(table.account, "other").put("a")
+
+
+def test_check_names_the_table_and_changes_nothing(damaged, database):
+    server, table = damaged
+    owner = f"table orders ({table.describe()['TableId']}): "
+    served = run_freshet("check", "--db", database.url)
+    server.stop()
+    before = database.contents()
+    done = run_freshet("check", "--db", database.url)
+
+    assert (done.returncode, done.stdout) == (served.returncode, served.stdout)
+    *faults, summary = done.stdout.splitlines()
+    assert done.returncode == 1
+    assert [fault.startswith(owner) for fault in faults] == [True, True]
+    assert summary == "Checked 1 table, 1 item and 1 stream record: 2 faults"
+    assert database.contents() == before
+
+
+def test_the_manuals_way_out_of_damage_works(damaged, database):
+    _, table = damaged
+    saved = run_freshet("salvage", "--db", database.url, table.describe()["TableId"])
+    assert saved.stderr == "Printed 1 sound item, and passed over 1 damaged one\n"
+
+    table.delete()
+    create_table(table.account)
+    for line in saved.stdout.splitlines():
+        table.account.dynamodb.put_item(TableName="orders", **json.loads(line))
+    table.account.sweep()
+
+    assert table.items() == {"sound": item("sound", total=1)}
+    assert_sound(database.url)
+
+
+def test_a_table_with_a_damaged_definition_can_be_deleted(serve, database):
+    server = serve()
+    table = create_table(server.account())
+    table.put("a")
+    server.stop()
+    database.sql("UPDATE tables SET value = ?", b"{")
+    server.start()
+
+    assert call(table.account, "DescribeTable", {"TableName": "orders"}).status == 500
+    assert "table orders" in run_freshet("check", "--db", database.url).stdout
+    table.delete()
+    table.account.sweep()
+    assert database.row_counts()["items"] == 0
+    assert_sound(database.url)
+
+
+def test_check_and_salvage_refuse_what_they_cannot_read(serve, database, tmp_path):
+    (tmp_path / "notes").write_text("somebody's notes")
+    refusals = [
+        (run_freshet("check", "--db", tmp_path / "missing.db"), "unable to open"),
+        (run_freshet("check", "--db", tmp_path / "notes"), "Freshet database"),
+        (run_freshet("check", "--db", ":memory:"), "in memory"),
+    ]
+    serve()
+    refusals.append((run_freshet("salvage", "--db", database.url, "orders"), "no table has the id"))
+
+    for done, cause in refusals:
+        assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+        assert cause in done.stderr
+    assert not (tmp_path / "missing.db").exists()
