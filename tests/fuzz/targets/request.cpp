@@ -2,6 +2,7 @@
 
 #include "base/json.hpp"
 #include "engine/engine.hpp"
+#include "engine/upgrade/migrations.hpp"
 #include "fuzz/target.hpp"
 #include "server/dispatcher.hpp"
 #include "sqlite/store.hpp"
@@ -45,8 +46,8 @@ class Server {
   bool is_worn() { return ++inputs_ % 1000 == 0; }
 
  private:
-  std::unique_ptr<storage::Store> store_ =
-      sqlite::open_store(std::string(sqlite::in_memory), storage::Sync::Normal);
+  std::unique_ptr<storage::Store> store_ = sqlite::open_store(
+      std::string(sqlite::in_memory), storage::Sync::Normal, engine::migrations());
   server::Metrics metrics_;
   engine::Engine engine_{*store_, {}, metrics_};
   std::unique_ptr<http::Handler> dispatcher_ = server::make_dispatcher(engine_, metrics_, {});

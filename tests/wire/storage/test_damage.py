@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from harness.raw import assert_sound, call, run_freshet
 from harness.tables import create_table, item
 

@@ -5,6 +5,7 @@ from contextlib import closing
 from itertools import count
 
 import pytest
+
 from harness.checks import eventually
 from harness.raw import call
 from harness.tables import create_table, item

@@ -1,9 +1,9 @@
 """The upgrade from format 1, of a database that was in use, is large, or is damaged.
 
-The last release of that format wrote `unfinished-1`. Its table `building` has 150 items and an index
-whose backfill has entered 128 of them, and its deleted table `purging` has 22 items left to purge.
-The token, the iterator and the trigger's checkpoint belong to `orders`, and were issued with the
-clock set decades ahead, so that they are still good.
+The last release of that format wrote `unfinished-1`. Its table `building` has 150 items and an
+index whose backfill has entered 128 of them, and its deleted table `purging` has 22 items left to
+purge. The token, the iterator and the trigger's checkpoint belong to `orders`, and were issued with
+the clock set decades ahead, so that they are still good.
 """
 
 import json
@@ -12,8 +12,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness.archive import ACCOUNT, TIMELESS, restore
 
+from harness.archive import ACCOUNT, TIMELESS, restore
 from harness.raw import assert_sound, call, run_freshet
 from harness.tables import Table, events, item
 from pytest_freshet.server import find_binary
@@ -79,7 +79,8 @@ def test_an_item_that_was_damaged_before_gets_no_checksum(given_out, serve, data
 def test_an_upgrade_that_is_killed_changes_nothing(given_out, backend, serve, database, line):
     as_key = "CAST(n AS BLOB)" if backend == "sqlite" else "int8send(n)"
     database.sql(
-        "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 200000)"
+        "WITH RECURSIVE numbers (n) AS"
+        " (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 200000)"
         f" INSERT INTO tokens SELECT '', {as_key}, value FROM numbers, tokens"
     )
     before = database.contents()
