@@ -12,6 +12,7 @@ namespace {
 constexpr int busy_timeout_ms = 5000;
 
 void check(int result, sqlite3* database) {
+  if (result == SQLITE_CORRUPT) throw storage::Damage(sqlite3_errmsg(database));
   if (result != SQLITE_OK) throw storage::Error(sqlite3_errmsg(database));
 }
 
@@ -106,11 +107,11 @@ std::string Connection::quote(std::string_view text) {
 
 bool Connection::in_transaction() const { return sqlite3_get_autocommit(handle()) == 0; }
 
-void Connection::sync_log() {
+void Connection::sync_log() const {
   sqlite3_file* log = nullptr;
   sqlite3_file_control(handle(), "main", SQLITE_FCNTL_JOURNAL_POINTER, static_cast<void*>(&log));
   if (log == nullptr || log->pMethods == nullptr ||
-      log->pMethods->xSync(log, SQLITE_SYNC_NORMAL) != SQLITE_OK) {
+      log->pMethods->xSync(log, SQLITE_SYNC_FULL) != SQLITE_OK) {
     throw storage::OutcomeUnknown("cannot sync the write-ahead log");
   }
 }

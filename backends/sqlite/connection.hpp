@@ -84,7 +84,7 @@ class Connection final : public storage::MigrationTarget {
   bool in_transaction() const;
   // Makes the commits so far survive a power cut, whatever PRAGMA synchronous says.
   // Throws OutcomeUnknown if it cannot.
-  void sync_log();
+  void sync_log() const;
 
   sqlite3* handle() const { return handle_.get(); }
 

@@ -1,20 +1,26 @@
 #include "sqlite/headroom.hpp"
 
 #include <algorithm>
+#include <array>
 
-#include <sys/mman.h>
+#include <sqlite3.h>
 
 namespace freshet::sqlite {
 namespace {
 
 constexpr std::size_t bytes_between_looks = std::size_t{4} << 20;
-// Enough for a large group of writes, the answers to reads, and the threads that start on demand.
+// Enough for a large group of writes, and for the answers to reads.
 constexpr std::size_t reserved_bytes = std::size_t{128} << 20;
 
-// The memory is never touched, so this costs only address space, and only for a moment.
-bool system_would_give(std::size_t bytes) {
-  void* memory = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  return memory != MAP_FAILED && ::munmap(memory, bytes) == 0;
+// This asks the allocator, which keeps memory that was freed, and not the system. The blocks are
+// never touched, so they cost only address space.
+bool could_allocate_reserve() {
+  constexpr std::size_t block_bytes = std::size_t{2} << 20;
+  std::array<void*, reserved_bytes / block_bytes> blocks{};
+  const bool could = std::ranges::all_of(
+      blocks, [](void*& block) { return (block = sqlite3_malloc64(block_bytes)) != nullptr; });
+  std::ranges::for_each(blocks, sqlite3_free);
+  return could;
 }
 
 std::size_t free_bytes_in(Connection& database) {
@@ -35,7 +41,7 @@ void Headroom::note_commit(const storage::Batch& batch) {
 
 bool Headroom::has_room(Connection& database) {
   if (bytes_until_next_look_ == 0) {
-    bytes_until_next_look_ = system_would_give(reserved_bytes)
+    bytes_until_next_look_ = could_allocate_reserve()
                                  ? bytes_between_looks
                                  : std::min(free_bytes_in(database), bytes_between_looks);
   }

@@ -10,11 +10,11 @@ namespace freshet::sqlite {
 class Headroom {
  public:
   void note_commit(const storage::Batch& batch);
-  // Whether the database may grow: it has free pages, or the system would give far more memory.
+  // Whether the database may grow: it has free pages, or far more memory could be had.
   bool has_room(Connection& database);
 
  private:
-  // Asking costs system calls, so a yes stands until this many more bytes have been stored.
+  // Asking is slow, so a yes stands until this many more bytes have been stored.
   std::size_t bytes_until_next_look_ = 0;
 };
 

@@ -1,10 +1,23 @@
 #include "sqlite/session.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "storage/errors.hpp"
+
 namespace freshet::sqlite {
+namespace {
+
+storage::Damage damaged_page(storage::Space space, std::string_view scope,
+                             const storage::Damage& cause) {
+  const storage::SqlTable& table = storage::sql_tables.at(index_of(space));
+  return storage::Damage(fmt::format("a page of {} with {} '{}' cannot be read: {}", table.name,
+                                     table.scope_column, scope, cause.what()));
+}
+
+}  // namespace
 
 using storage::Snapshot;
 
@@ -42,12 +55,14 @@ void Session::run(Statement& cached, std::string_view sql) {
   cached.execute();
 }
 
-std::optional<Bytes> Session::get(const storage::RowKey& row, std::size_t max_bytes) {
+std::optional<Bytes> Session::get(const storage::RowKey& row, std::size_t max_bytes) try {
   auto rows = statement(Verb::Get, row.space).query(row.scope, Blob{row.key});
   return rows.next_row() ? std::optional(Bytes(rows.column(0).substr(0, max_bytes))) : std::nullopt;
+} catch (const storage::Damage& cause) {
+  throw damaged_page(row.space, row.scope, cause);
 }
 
-void Session::scan(const storage::Scan& scan, Snapshot& into) {
+void Session::scan(const storage::Scan& scan, Snapshot& into) try {
   const Verb forward = scan.keys_only ? Verb::ScanKeys : Verb::Scan;
   const Verb backward = scan.keys_only ? Verb::ScanKeysBackward : Verb::ScanBackward;
   auto rows = statement(scan.backward ? backward : forward, scan.space)
@@ -59,6 +74,8 @@ void Session::scan(const storage::Scan& scan, Snapshot& into) {
     bytes += scan.keys_only ? rows.count(1) : into.rows.back().value.size();
   }
   into.cut_short = true;
+} catch (const storage::Damage& cause) {
+  throw damaged_page(scan.space, scan.scope, cause);
 }
 
 Snapshot Session::read(const storage::Read& read) {
@@ -79,7 +96,14 @@ std::vector<std::string> Session::scopes(storage::Space space) {
 }
 
 std::vector<std::string> Session::file_faults() {
-  std::vector<std::string> faults = connection_.first_column("PRAGMA integrity_check");
+  std::vector<std::string> faults;
+  try {
+    Statement check = connection_.prepare("PRAGMA integrity_check");
+    for (auto rows = check.query(); rows.next_row();) faults.emplace_back(rows.column(0));
+  } catch (const storage::Damage& damage) {
+    faults.emplace_back(damage.what());
+  }
+  for (std::string& fault : faults) std::ranges::replace(fault, '\n', ' ');
   std::erase(faults, "ok");
   return faults;
 }

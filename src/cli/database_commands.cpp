@@ -10,6 +10,7 @@
 #include "cli/flag_set.hpp"
 #include "cli/serve.hpp"
 #include "engine/check/check.hpp"
+#include "engine/check/salvage.hpp"
 
 namespace freshet::cli {
 namespace {
@@ -41,14 +42,18 @@ int run_check(const DatabaseArguments& arguments) {
 
 int run_salvage(const DatabaseArguments& arguments) {
   std::size_t sound = 0;
-  const std::size_t damaged = engine::salvage_items(
+  const engine::Unsalvaged lost = engine::salvage_items(
       *view_database(arguments.database), TableId(arguments.operand), [&](const StoredItem& item) {
         fmt::print("{{\"Item\":{}}}\n", printable(item.json()));
         ++sound;
       });
   if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write the items");
   fmt::print(stderr, "Printed {}, and passed over {}\n", counted(sound, "sound item"),
-             counted(damaged, "damaged one"));
+             counted(lost.damaged_items, "damaged one"));
+  if (lost.gaps != 0) {
+    fmt::print(stderr, "More were lost in {}, where pages of the file are damaged\n",
+               counted(lost.gaps, "place"));
+  }
   return 0;
 }
 

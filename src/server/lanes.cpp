@@ -10,11 +10,6 @@ constexpr std::size_t huge_body_bytes = std::size_t{1} << 20;
 
 }  // namespace
 
-boost::asio::thread_pool& Lane::started_pool() {
-  std::call_once(started_, [this] { pool_.emplace(threads_); });
-  return *pool_;
-}
-
 Lane* Lanes::choose(api::Work work, std::size_t body_bytes) {
   if (body_bytes > huge_body_bytes) return &huge_bodies_;
   const bool is_small = body_bytes <= large_body_bytes;

@@ -2,8 +2,6 @@
 
 #include <atomic>
 #include <cstddef>
-#include <mutex>
-#include <optional>
 #include <utility>
 
 #include <boost/asio/post.hpp>
@@ -18,8 +16,8 @@ namespace freshet::server {
 // Safe to share between threads.
 class Lane {
  public:
-  Lane(std::size_t threads, std::size_t max_waiting)
-      : threads_(threads), max_waiting_(max_waiting) {}
+  // The threads start at once, since there may be no memory for their stacks later.
+  Lane(std::size_t threads, std::size_t max_waiting) : max_waiting_(max_waiting), pool_(threads) {}
 
   // A new request should be turned away while this is true.
   bool is_full() const { return waiting_ >= max_waiting_; }
@@ -28,9 +26,9 @@ class Lane {
   // throw, and must last until then.
   template <class Task>
   http::Awaitable<void> run(const Task& task) {
-    const auto hand_over = [this, &pool = started_pool(), &task](auto resume) {
+    const auto hand_over = [this, &task](auto resume) {
       ++waiting_;
-      boost::asio::post(pool, [this, &task, resume = std::move(resume)]() mutable {
+      boost::asio::post(pool_, [this, &task, resume = std::move(resume)]() mutable {
         --waiting_;
         task();
         boost::asio::post(std::move(resume));
@@ -41,14 +39,9 @@ class Lane {
   }
 
  private:
-  // The threads start with the first task, since most runs of a server leave some lanes unused.
-  boost::asio::thread_pool& started_pool();
-
-  const std::size_t threads_;
   const std::size_t max_waiting_;
   std::atomic<std::size_t> waiting_ = 0;
-  std::once_flag started_;
-  std::optional<boost::asio::thread_pool> pool_;
+  boost::asio::thread_pool pool_;
 };
 
 // Decides where a request runs, from its operation, its size and the backend alone. Each kind of

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "engine/format/layout.hpp"
+#include "model/stored_item.hpp"
 
 namespace freshet::engine {
 

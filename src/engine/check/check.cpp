@@ -8,7 +8,6 @@
 
 #include "engine/check/audit.hpp"
 #include "engine/format/counters.hpp"
-#include "engine/format/item_row.hpp"
 #include "engine/format/layout.hpp"
 
 namespace freshet::engine {
@@ -30,15 +29,32 @@ class CatalogCheck {
     check_counters_and_locks();
     check_owners();
     check_deadlines();
-    for (const std::string& scope : audit_.view().scopes(Space::Tokens))
-      check_checksums(Space::Tokens, scope);
-    for (const TableId& id : known_) check_table(id);
+    for (const std::string& scope : scopes_of(Space::Tokens)) check_checksums(Space::Tokens, scope);
+    for (const TableId& id : known_) {
+      try {
+        check_table(id);
+      } catch (const storage::Damage& damage) {
+        audit_.fault(id, damage.what());
+      }
+    }
   }
 
  private:
+  // None, if a page of the file is too damaged to tell.
+  std::vector<std::string> scopes_of(Space space) {
+    try {
+      return audit_.view().scopes(space);
+    } catch (const storage::Damage& damage) {
+      audit_.fault_of_database(fmt::format("the rows of {} cannot be listed: {}",
+                                           storage::sql_tables.at(index_of(space)).name,
+                                           damage.what()));
+      return {};
+    }
+  }
+
   template <class Visit>
   void scan_space(Space space, const Visit& visit) {
-    for (const std::string& scope : audit_.view().scopes(space)) audit_.scan(space, scope, visit);
+    for (const std::string& scope : scopes_of(space)) audit_.scan(space, scope, visit);
   }
 
   void check_checksums(Space space, const std::string& scope) {
@@ -67,7 +83,7 @@ class CatalogCheck {
         audit_.fault(row, "is another table's");
       }
     });
-    for (const std::string& scope : audit_.view().scopes(Space::Heads)) {
+    for (const std::string& scope : scopes_of(Space::Heads)) {
       if (layout::is_shared_lock(scope)) continue;
       const TableId id(scope);
       known_.insert(id);
@@ -128,7 +144,7 @@ class CatalogCheck {
       }
     }
     for (const Space space : data_spaces) {
-      for (const std::string& scope : audit_.view().scopes(space)) {
+      for (const std::string& scope : scopes_of(space)) {
         if (known_.contains(TableId(scope))) continue;
         audit_.fault(TableId(scope), fmt::format("it does not exist, but has rows in {}",
                                                  storage::sql_tables.at(index_of(space)).name));
@@ -193,26 +209,12 @@ class CatalogCheck {
 CheckSummary check_database(storage::View& view, const Audit::Report& report) {
   Audit audit(view, report);
   for (const std::string& fault : view.file_faults()) audit.fault_of_database(fault);
-  CatalogCheck(audit).run();
-  return audit.summary;
-}
-
-std::size_t salvage_items(storage::View& view, const TableId& table,
-                          const std::function<void(const StoredItem&)>& take) {
-  const storage::Scan items = layout::whole(Space::Items, table.text(), 1024);
-  const storage::Snapshot any =
-      view.read({.keys = {layout::table(table), layout::head(table)}, .scan = items});
-  if (!any.values[0] && !any.values[1] && any.rows.empty()) {
-    throw storage::Error(fmt::format(
-        "no table has the id {}; freshet check and DescribeTable give it", table.text()));
+  try {
+    CatalogCheck(audit).run();
+  } catch (const storage::Damage& damage) {
+    audit.fault_of_database(fmt::format("the check cannot go on: {}", damage.what()));
   }
-  std::size_t damaged = 0;
-  const auto take_row = [&](storage::Row row) {
-    take(item_in(std::move(row.value)));
-    return true;
-  };
-  scan_past_damage(RawReader(&view), items, take_row, [&](const RowKey&) { ++damaged; });
-  return damaged;
+  return audit.summary;
 }
 
 }  // namespace freshet::engine

@@ -14,6 +14,9 @@ struct nlohmann::adl_serializer<freshet::Instant> {
   }
 };
 
+// nlohmann/json looks for these functions beside their types, and not in an unnamed namespace.
+// NOLINTBEGIN(misc-use-anonymous-namespace)
+
 // An enum is stored by its name. Unlike nlohmann's own macro, this refuses a name that is unknown.
 #define STORED_BY_NAME(Enum, names)                                                \
   static void to_json(json& out, Enum value) { out = (names).name_of(value); }     \
@@ -108,12 +111,14 @@ STORED_MEMBERS(Shard, id, number, stream, parent, start, trimmed, end, opened_at
 #undef STORED_MEMBERS
 #undef READ_MEMBER
 #undef WRITE_MEMBER
+// NOLINTEND(misc-use-anonymous-namespace)
 
 namespace {
 
 // nlohmann/json allocates while it destroys a value that has members, which would end the program
 // if memory had run out. So this takes its value apart from the leaves up.
 struct Tree {
+  // NOLINTNEXTLINE(bugprone-exception-escape): walking a structured value cannot throw.
   static void empty(json& value) noexcept {
     if (!value.is_structured()) return;
     for (json& member : value) empty(member);

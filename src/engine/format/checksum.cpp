@@ -9,7 +9,8 @@ namespace {
 using storage::Space;
 
 bool has_checksum(Space space, std::string_view scope) {
-  return space != Space::Counters && !(space == Space::Heads && layout::is_shared_lock(scope));
+  const bool is_lock = space == Space::Heads && layout::is_shared_lock(scope);
+  return space != Space::Counters && !is_lock;
 }
 
 std::uint32_t checksum_of(Space space, std::string_view scope, std::string_view key,

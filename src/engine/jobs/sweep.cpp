@@ -27,6 +27,7 @@ void forget_tokens(Run& run) {
   const auto flush = [&] {
     if (lapsed.empty()) return;
     std::vector<std::string> locks;
+    locks.reserve(lapsed.size());
     for (const storage::RowKey& token : lapsed) locks.push_back(layout::token_lock(token.key));
     Transaction txn(run.context, std::move(locks), lapsed);
     for (const storage::RowKey& token : lapsed) forget_if_lapsed(txn, token);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/format/damage.hpp"
 #include "engine/jobs/jobs.hpp"
 #include "engine/write/expiry_index.hpp"
 #include "engine/write/indexes.hpp"
@@ -26,8 +27,15 @@ void enter_item(Transaction& txn, LockedTable& locked, IndexId id, const storage
 bool advance(Transaction& txn, LockedTable& locked, BuildIndex& build, std::size_t& allowance) {
   txn.require_room();
   storage::Scan scan{storage::Space::Items, locked.id().text(), build.remaining, allowance};
-  const storage::Snapshot page = txn.read({.scan = scan});
-  for (const storage::Row& row : page.rows) enter_item(txn, locked, build.index, row);
+  storage::Snapshot page = txn.raw().read({.scan = scan});
+  for (storage::Row& row : page.rows) {
+    if (strip_checksum(scan.space, scan.scope, row.key, row.value)) {
+      enter_item(txn, locked, build.index, row);
+    } else if (build.index != locked.table().expiry_index) {
+      // An index that lacked the item would give false answers. For TTL, it only never expires.
+      throw damage_at(txn.raw(), {scan.space, scan.scope, row.key});
+    }
+  }
 
   allowance -= page.rows.size();
   const bool more = storage::advance(scan, page);

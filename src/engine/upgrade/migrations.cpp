@@ -31,7 +31,7 @@ class Progress {
   }
 
   void finish() const {
-    if (rows_ != 0) log::info(fmt::format("Upgraded all {} rows to format 2", rows_));
+    if (rows_ != 0) log::info(fmt::format("Rewrote all {} rows in format 2; committing", rows_));
   }
 
  private:

@@ -12,9 +12,9 @@
 namespace freshet::engine {
 namespace {
 
-// Each index may hold a copy of every item, so this bounds what one request can stage. It is twice
-// the largest body, so only numbers that grow when written out can reach it.
-constexpr std::size_t max_request_json_bytes = std::size_t{32} << 20;
+// Bounds what one request can stage, counting a copy of each item for each index. The largest batch
+// of plain text fits, even with the most indexes that a table may have.
+constexpr std::size_t max_request_json_bytes = std::size_t{256} << 20;
 
 std::size_t json_bytes(const Image& image) { return image ? image.stored()->json().size() : 0; }
 
@@ -52,23 +52,24 @@ void work_out_images(const WriteRequest& request, const WritePlan& plan,
   std::size_t written_out = 0;
   for_each_part<ApiError>(changes.size(), transaction, [&](std::size_t i) {
     ItemChange& change = changes[i];
-    // The last item's condition may have thrown, so its attributes are freed here.
+    // Frees the previous item's parsed attributes, which its own turn skips if it throws.
     if (i > 0) changes[i - 1].before.shrink();
     if (transaction && bytes > max_transaction_bytes) {
       // The write will be refused anyway, but AWS reports a failed condition first.
       check_condition(request.writes[i], change.before);
       return;
     }
-    change.after = image_after(plan.targets[i].table->spec, request.writes[i], change.before);
+    const TableSpec& table = plan.targets[i].table->spec;
+    change.after = image_after(table, request.writes[i], change.before);
     if (i + 1 < changes.size()) change.after.shrink();
     bytes += change.after.size_bytes();
-    written_out += json_bytes(change.after);
+    written_out += json_bytes(change.after) * (1 + table.indexes.size());
   });
   if (transaction) check_transaction_size(bytes);
   if (written_out > max_request_json_bytes) {
     throw validation_error(
-        "The request's items exceed Freshet's limit of 32 MB of JSON, with their numbers written "
-        "out");
+        "The request's items exceed Freshet's limit of 256 MB as stored, which counts their "
+        "numbers written out, and a copy for each index");
   }
 }
 

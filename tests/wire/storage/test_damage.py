@@ -1,9 +1,11 @@
 """Stored bytes that have changed: the answers, the log, `freshet check` and the way out."""
 
 import json
+import time
 
 import pytest
 
+from harness.checks import eventually
 from harness.raw import assert_sound, call, run_freshet
 from harness.tables import create_table, item
 
@@ -15,6 +17,17 @@ def cut(database, sql_table, containing):
         if containing in bytes(value):
             statement = f"UPDATE {sql_table} SET value = ? WHERE table_id = ? AND key = ?"
             database.sql(statement, bytes(value)[:-20], table_id, key)
+
+
+def zero_a_leaf_with(file, text):
+    page_bytes, leaf_types = 4096, (10, 13)
+    contents = bytearray(file.read_bytes())
+    for start in range(0, len(contents), page_bytes):
+        page = slice(start, start + page_bytes)
+        if contents[start] in leaf_types and text in contents[page]:
+            contents[page] = bytes(page_bytes)
+            return file.write_bytes(contents)
+    raise AssertionError("no page has that text")
 
 
 @pytest.fixture
@@ -90,6 +103,48 @@ def test_the_manuals_way_out_of_damage_works(damaged, database):
 
     assert table.items() == {"sound": item("sound", total=1)}
     assert_sound(database.url)
+
+
+def test_a_damaged_item_does_not_keep_the_others_from_expiring(damaged):
+    _, table = damaged
+    now = int(time.time())
+    table.put("sound", expires=now - 10)
+    specification = {"Enabled": True, "AttributeName": "expires"}
+    table.account.dynamodb.update_time_to_live(
+        TableName="orders", TimeToLiveSpecification=specification
+    )
+
+    key = {"TableName": "orders", "Key": item("sound")}
+    eventually(lambda: "Item" not in table.account.dynamodb.get_item(**key))
+
+
+def test_a_damaged_page_is_reported_and_salvage_goes_round_it(launch, tmp_path):
+    file = tmp_path / "freshet.db"
+    server = launch("serve", "--db", file)
+    table = create_table(server.account(), StreamSpecification=None)
+    written = [f"key-{number}" for number in range(1000)]
+    table.put_many(written, total=1)
+    create_table(server.account(), "other").put("a")
+    table_id = table.describe()["TableId"]
+    server.stop()
+    zero_a_leaf_with(file, b'"key-')
+    server.start()
+
+    assert call(table.account, "Scan", {"TableName": "orders"}).status == 500
+    assert table_id in server.log
+    gets = {key: {"TableName": "orders", "Key": item(key)} for key in written}
+    readable = [key for key in written if call(table.account, "GetItem", gets[key]).status == 200]
+    server.stop()
+    checked = run_freshet("check", "--db", file)
+    assert checked.returncode == 1
+    assert f"table orders ({table_id}): a page of items" in checked.stdout
+    assert "Checked 2 tables" in checked.stdout
+
+    saved = run_freshet("salvage", "--db", file, table_id)
+    keys = [json.loads(line)["Item"]["id"]["S"] for line in saved.stdout.splitlines()]
+    assert sorted(keys) == sorted(readable)
+    assert 900 < len(keys) < 1000
+    assert "More were lost" in saved.stderr
 
 
 def test_a_table_with_a_damaged_definition_can_be_deleted(serve, database):

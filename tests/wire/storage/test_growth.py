@@ -22,8 +22,26 @@ def huge_numbers(how_many):
     return {"L": [{"N": "1E125"}] * how_many}
 
 
+def table_with_20_indexes(account):
+    key = [{"AttributeName": "id", "KeyType": "HASH"}]
+    indexes = [
+        {"IndexName": f"index{n}", "KeySchema": key, "Projection": {"ProjectionType": "ALL"}}
+        for n in range(20)
+    ]
+    return create_table(account, GlobalSecondaryIndexes=indexes)
+
+
+def test_text_that_grows_when_stored_is_taken(freshet):
+    puts = [
+        {"PutRequest": {"Item": item(key) | {"text": {"S": "\n" * 390_000}}}}
+        for key in "abcdefghijklmno"
+    ]
+    create_table(freshet)
+    assert call(freshet, "BatchWriteItem", {"RequestItems": {"orders": puts}}).status == 200
+
+
 def test_numbers_that_would_swell_past_the_limits_are_refused(freshet):
-    table = create_table(freshet)
+    table = table_with_20_indexes(freshet)
 
     def put(keys, how_many):
         items = [item(key) | {"list": huge_numbers(how_many)} for key in keys]
@@ -40,7 +58,7 @@ def test_numbers_that_would_swell_past_the_limits_are_refused(freshet):
     for answer, limit in [
         (put("bcde", 130_000), "4 MB"),
         (call(freshet, "UpdateItem", update), "4 MB"),
-        (put("bcdefghij", 30_000), "32 MB"),
+        (put("bcde", 30_000), "256 MB"),
     ]:
         assert answer.error == "ValidationException"
         assert f"limit of {limit}" in answer.message
@@ -69,6 +87,16 @@ def test_a_suite_that_resets_can_write_far_more_than_fits_in_memory(capped_accou
     for _ in range(150):
         assert put_text(create_table(account), map(str, range(25)), 80_000).status == 200
         account.reset()
+
+
+def test_a_request_that_used_up_memory_leaves_room_for_the_next(capped_account):
+    _, account = capped_account
+    assert put_text(table_with_20_indexes(account), map(str, range(25)), 390_000).status == 500
+    account.reset()
+
+    table = create_table(account)
+    for batch in range(25):
+        assert put_text(table, (f"{batch}-{n}" for n in range(2)), 390_000).status == 200
 
 
 @pytest.mark.parametrize("length", [20_000, 390_000])

@@ -92,6 +92,6 @@ def test_an_upgrade_that_is_killed_changes_nothing(given_out, backend, serve, da
     assert database.contents() == before
 
     server = serve(*TIMELESS)
-    assert "Upgraded all" in server.log
+    assert "Rewrote all" in server.log
     assert len(Table(server.account(ACCOUNT)).items()) == 3
     assert_sound(database.url)

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+
+#include "model/ids.hpp"
+#include "model/stored_item.hpp"
+#include "storage/view.hpp"
+
+namespace freshet::engine {
+
+struct Unsalvaged {
+  std::size_t damaged_items = 0;
+  // Stretches of the table, each of any number of items, that lie on damaged pages of the file.
+  std::size_t gaps = 0;
+};
+
+// Calls `take` for each sound item of the table, and changes nothing. It needs neither the table's
+// definition nor its head. Throws storage::Error if nothing has that id.
+Unsalvaged salvage_items(storage::View& view, const TableId& table,
+                         const std::function<void(const StoredItem&)>& take);
+
+}  // namespace freshet::engine
