@@ -21,11 +21,10 @@ find_package(Threads REQUIRED)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(pqxx REQUIRED IMPORTED_TARGET libpqxx>=6.4 libpq>=14)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.35)
-pkg_check_modules(tcmalloc REQUIRED IMPORTED_TARGET libtcmalloc_minimal)
 
 # Lowest first: a layer may use only those that precede it.
 foreach(layer
-    src/base src/model src/http src/auth src/storage src/expression src/engine
+    src/platform src/base src/model src/http src/auth src/storage src/expression src/engine
     src/api src/console src/server src/client backends/sqlite backends/postgres src/cli)
   add_subdirectory(${layer})
 endforeach()

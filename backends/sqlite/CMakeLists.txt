@@ -1,1 +1,1 @@
-freshet_layer(sqlite USES storage PRIVATE PkgConfig::sqlite Threads::Threads)
+freshet_layer(sqlite USES storage HIDES platform PRIVATE PkgConfig::sqlite Threads::Threads)

@@ -10,6 +10,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "platform/platform.hpp"
 #include "storage/errors.hpp"
 
 namespace freshet::sqlite {
@@ -46,7 +47,7 @@ void check_writable(const std::string& path) {
 
 void sync_file(const std::string& path) {
   const int file = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  const bool synced = file >= 0 && ::fsync(file) == 0;
+  const bool synced = file >= 0 && platform::sync_to_disk(file);
   if (::close(file) != 0 || !synced) throw system_failure("cannot sync the copy");
 }
 

@@ -90,10 +90,11 @@ class MemoryStore final : public storage::Store {
   RowCache cache_{row_cache_bytes};
 };
 
+// Without fullfsync, a sync on macOS does not reach the disk. Elsewhere it changes nothing.
 std::string file_pragmas(Sync sync) {
   return fmt::format(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = {}; PRAGMA cache_size = -32768;"
-      "PRAGMA journal_size_limit = 67108864;",
+      "PRAGMA journal_size_limit = 67108864; PRAGMA fullfsync = ON;",
       sync == Sync::Full ? "FULL" : "NORMAL");
 }
 

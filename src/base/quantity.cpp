@@ -1,8 +1,9 @@
 #include "base/quantity.hpp"
 
-#include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <initializer_list>
+#include <string>
 
 #include "base/ascii.hpp"
 
@@ -17,13 +18,12 @@ struct Unit {
 std::optional<std::int64_t> parse_scaled(std::string_view text, std::initializer_list<Unit> units,
                                          double most) {
   if (text.empty() || !is_digit(text.front())) return std::nullopt;
-  double amount = 0;
-
-  const auto [rest, error] =
-      std::from_chars(text.data(), text.data() + text.size(), amount, std::chars_format::fixed);
-  if (error != std::errc()) return std::nullopt;
+  // macOS has no from_chars for a double before version 26.
+  const std::string number(text.substr(0, text.find_first_not_of("0123456789.")));
+  char* end = nullptr;
+  const double amount = std::strtod(number.c_str(), &end);
   for (const Unit& unit : units) {
-    if (unit.suffix == text.substr(rest - text.data()) && amount * unit.scale <= most) {
+    if (unit.suffix == text.substr(end - number.c_str()) && amount * unit.scale <= most) {
       return std::llround(amount * unit.scale);
     }
   }

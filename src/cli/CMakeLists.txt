@@ -1,10 +1,12 @@
 freshet_layer(cli
   USES server client sqlite postgres engine_check engine_upgrade
+  HIDES platform
   PRIVATE CLI11::CLI11)
 
 add_executable(freshet main.cpp)
 target_link_libraries(freshet PRIVATE freshet_cli)
-if(NOT FRESHET_SANITIZE)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT FRESHET_SANITIZE)
+  pkg_check_modules(tcmalloc REQUIRED IMPORTED_TARGET libtcmalloc_minimal)
   # Linked for its malloc, which SQLite and the C++ library then use too. Its `new` throws when
   # memory runs out, and it reserves no address space for each thread.
   target_link_libraries(freshet PRIVATE

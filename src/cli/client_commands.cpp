@@ -8,6 +8,7 @@
 #include <CLI/CLI.hpp>
 
 #include "base/quantity.hpp"
+#include "cli/flag_set.hpp"
 #include "client/copy/copy.hpp"
 #include "client/sdk/health.hpp"
 #include "client/tail/tail.hpp"
@@ -73,8 +74,7 @@ void add_health(CLI::App& app, Action& action) {
   command.add_option("--host", options.host, "The address that the server listens on")
       ->envname("FRESHET_HOST")
       ->capture_default_str();
-  command.add_option("--port", options.port, "Its port")
-      ->envname("FRESHET_PORT")
+  read_variable(command.add_option("--port", options.port, "Its port"), "FRESHET_PORT")
       ->capture_default_str();
   command.add_option("--tls-cert", options.tls_certificate_file, "If set, use HTTPS")
       ->envname("FRESHET_TLS_CERT")

@@ -29,7 +29,7 @@ constexpr const char* examples = R"(Examples:
   freshet tail orders                         print a table's changes as they happen
   freshet -jar DynamoDBLocal.jar -sharedDb    in DynamoDB Local's place)";
 
-int dispatch(std::vector<std::string> arguments, std::string banner) {
+int dispatch(std::vector<std::string> arguments, const std::optional<DynamoDbLocal>& local) {
   CLI::App app("Freshet: DynamoDB and DynamoDB Streams, on SQLite or PostgreSQL", "freshet");
   app.set_version_flag("--version", fmt::format("freshet {}", version()));
   app.footer(examples);
@@ -37,7 +37,7 @@ int dispatch(std::vector<std::string> arguments, std::string banner) {
   app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   std::function<int()> action;
 
-  ServeOptions options{.banner = std::move(banner)};
+  ServeOptions options{.in_place_of = local};
   add_serve_flags(FlagSet(*app.add_subcommand("serve", "Run the server")->callback([&] {
                     action = [&] {
                       serve(options);
@@ -61,8 +61,8 @@ int dispatch(std::vector<std::string> arguments, std::string banner) {
 }
 
 int run_in_place_of(const DynamoDbLocal& local) {
-  if (local.help) {
-    fmt::print("{}", *local.help);
+  if (local.answer) {
+    fmt::print("{}", *local.answer);
     return 0;
   }
   std::vector<std::string> warnings = local.warnings;
@@ -71,7 +71,7 @@ int run_in_place_of(const DynamoDbLocal& local) {
   }
   for (const std::string& warning : warnings)
     fmt::print(stderr, "{}\n", complaint("warning: " + warning));
-  return dispatch(local.arguments, local.banner);
+  return dispatch(local.arguments, local);
 }
 
 bool is_variable_set(const std::string& name) {
@@ -92,7 +92,7 @@ int run(std::vector<std::string> command_line) {
       return run_in_place_of(*local);
     }
     if (!command_line.empty()) command_line.erase(command_line.begin());
-    return dispatch(std::move(command_line), "");
+    return dispatch(std::move(command_line), std::nullopt);
   } catch (const CLI::ParseError& error) {
     return fail(error, 2);
   } catch (const std::invalid_argument& error) {

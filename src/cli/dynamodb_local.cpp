@@ -8,6 +8,10 @@
 #include <system_error>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/printable.hpp"
+#include "base/version.hpp"
 
 namespace freshet::cli {
 namespace {
@@ -30,6 +34,7 @@ constexpr auto known_flags = std::to_array<Flag>({
     {"-delayTransientStatuses", "", "No effect; see FRESHET_CONTROL_PLANE_DELAY"},
     {"-optimizeDbBeforeStartup", "", "No effect"},
     {"-disableTelemetry", "", "No effect: Freshet sends none"},
+    {"-version", "", "Print Freshet's version"},
     {"-help", "", "Print this"},
 });
 
@@ -65,9 +70,16 @@ std::optional<Words> words_after_jar(Words command_line) {
   return Words(jar + 2, words.end());
 }
 
+std::string_view with_one_dash(std::string_view word) {
+  return word.substr(word.starts_with("--") ? 1 : 0);
+}
+
+bool has_flag(Words words, std::string_view name) {
+  return std::ranges::count(words, name, with_one_dash) != 0;
+}
+
 const Flag& flag_named(std::string_view name) {
-  const auto* flag =
-      std::ranges::find(known_flags, name.substr(name.starts_with("--") ? 1 : 0), &Flag::name);
+  const auto* flag = std::ranges::find(known_flags, with_one_dash(name), &Flag::name);
   if (flag == known_flags.end())
     throw std::invalid_argument(fmt::format("DynamoDB Local has no flag {:?}; see -help", name));
   return *flag;
@@ -104,10 +116,7 @@ bool is_dynamodb_local_data(const fs::path& file) {
 }
 
 DynamoDbLocal translate(const Flags& given, const IsVariableSet& is_set) {
-  DynamoDbLocal local{.arguments = {"serve"},
-                      .banner =
-                          "Initializing DynamoDB Local with the following configuration: "
-                          "served by Freshet\n"};
+  DynamoDbLocal local{.arguments = {"serve"}};
   for (const auto& [variable, argument] : defaults)
     if (!is_set(std::string(variable))) local.arguments.emplace_back(argument);
 
@@ -118,6 +127,7 @@ DynamoDbLocal translate(const Flags& given, const IsVariableSet& is_set) {
   if (given.contains("-inMemory")) {
     local.arguments.emplace_back("--db=:memory:");
   } else if (given.contains("-dbPath")) {
+    local.db_path = given.at("-dbPath");
     local.folder = given.at("-dbPath");
     local.arguments.push_back("--db=" + (*local.folder / "freshet.db").string());
   } else if (!is_set("FRESHET_DB")) {
@@ -137,9 +147,26 @@ std::optional<DynamoDbLocal> translate_dynamodb_local(Words command_line,
                                                       const IsVariableSet& is_set) {
   const auto words = words_after_jar(command_line);
   if (!words) return std::nullopt;
-  const Flags given = parse(*words);
-  if (given.contains("-help")) return DynamoDbLocal{.help = help()};
-  return translate(given, is_set);
+  if (has_flag(*words, "-help")) return DynamoDbLocal{.answer = help()};
+  if (has_flag(*words, "-version")) {
+    return DynamoDbLocal{.answer = fmt::format("freshet {}\n", version())};
+  }
+  return translate(parse(*words), is_set);
+}
+
+std::string banner(const BannerSettings& settings) {
+  const std::string cors = fmt::format("{}", fmt::join(settings.cors, ","));
+  return fmt::format(
+      "Initializing DynamoDB Local with the following configuration: served by Freshet\n"
+      "Port:\t{}\n"
+      "InMemory:\t{}\n"
+      "Version:\t{}\n"
+      "DbPath:\t{}\n"
+      "SharedDb:\t{}\n"
+      "shouldDelayTransientStatuses:\t{}\n"
+      "CorsParams:\t{}\n",
+      settings.port, settings.in_memory, version(), printable(settings.db_path.value_or("null")),
+      settings.shared, settings.delays_statuses, cors.empty() ? "null" : printable(cors));
 }
 
 std::optional<std::string> warning_about_data_in(const fs::path& folder) {

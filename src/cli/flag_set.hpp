@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdlib>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,16 @@
 #include "base/quantity.hpp"
 
 namespace freshet::cli {
+
+// Lets the option take its value from the variable, unless that holds a service's link. Kubernetes
+// and Docker set FRESHET_PORT=tcp://10.0.0.1:8000 beside any service that is named freshet.
+inline CLI::Option* read_variable(CLI::Option* option, const std::string& variable) {
+  const char* const set = std::getenv(variable.c_str());
+  const std::string_view value = set == nullptr ? "" : set;
+  const bool is_link =
+      value.starts_with("tcp://") || value.starts_with("udp://") || value.starts_with("sctp://");
+  return is_link && variable.ends_with("_PORT") ? option : option->envname(variable);
+}
 
 // Declares a command's flags, each of which also reads FRESHET_<FLAG>. Parsing writes to the
 // targets, which must live until then.
@@ -97,7 +108,7 @@ class FlagSet {
   }
 
   static CLI::Option* from_environment(const std::string& name, CLI::Option* option) {
-    return option->envname(variable_for(name));
+    return read_variable(option, variable_for(name));
   }
 
   CLI::App& command_;

@@ -1,15 +1,18 @@
 #include "cli/serve.hpp"
 
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <stdexcept>
+#include <thread>
 
 #include <fmt/format.h>
-#include <pthread.h>
+#include <unistd.h>
 
 #include "base/log.hpp"
 #include "cli/database.hpp"
 #include "engine/engine.hpp"
+#include "platform/platform.hpp"
 #include "server/dispatcher.hpp"
 
 namespace freshet::cli {
@@ -18,6 +21,7 @@ namespace {
 server::Options access_for(const ServeOptions& options) {
   server::Options access{.test_controls = options.test_controls,
                          .shared = options.shared,
+                         .ignores_needless_throughput = options.in_place_of.has_value(),
                          .cors = options.cors,
                          .loopback = http::binds_to_loopback(options.http.host)};
   if (!options.credentials_file.empty()) {
@@ -30,14 +34,25 @@ server::Options access_for(const ServeOptions& options) {
   return access;
 }
 
-// Dozens of threads with the usual 8 MB each would use up a small limit on address space.
-void use_small_thread_stacks() {
-  constexpr std::size_t stack_bytes = std::size_t{2} << 20;
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, stack_bytes);
-  pthread_setattr_default_np(&attributes);
-  pthread_attr_destroy(&attributes);
+// A launcher gives the server a pipe, which the system closes however the launcher dies.
+void stop_when_stdin_ends() {
+  std::thread([] {
+    char ignored = 0;
+    for (ssize_t count = 1; count > 0 || (count < 0 && errno == EINTR);) {
+      count = read(STDIN_FILENO, &ignored, 1);
+    }
+    kill(getpid(), SIGTERM);
+  }).detach();
+}
+
+std::string dynamodb_local_banner(const ServeOptions& options, std::uint16_t port) {
+  if (!options.in_place_of) return "";
+  return banner({.port = port,
+                 .in_memory = options.database == ":memory:",
+                 .db_path = options.in_place_of->db_path,
+                 .shared = options.shared,
+                 .delays_statuses = options.engine.control_plane_delay > Duration(0),
+                 .cors = options.cors});
 }
 
 void warn_of_moved_clock(const engine::ClockReading& clock) {
@@ -54,7 +69,8 @@ void serve(const ServeOptions& options) {
   // With this ignored, a limit on file size fails one write, as a full disk does, instead of
   // killing the server.
   std::signal(SIGXFSZ, SIG_IGN);
-  use_small_thread_stacks();
+  // Dozens of threads with the usual 8 MB each would use up a small limit on address space.
+  platform::suggest_thread_stack_size(std::size_t{2} << 20);
   log::configure(options.log);
   server::Options access = access_for(options);
   const std::unique_ptr<storage::Store> store = open_database(options.database, options.sync);
@@ -66,8 +82,10 @@ void serve(const ServeOptions& options) {
   http::Server server(options.http, *dispatcher);
 
   warn_of_moved_clock(clock);
-  fmt::print("{}Freshet is listening on {}\n", options.banner, server.url());
+  fmt::print("{}Freshet is listening on {}\n", dynamodb_local_banner(options, server.port()),
+             server.url());
   std::fflush(stdout);
+  if (options.stop_with_stdin) stop_when_stdin_ends();
   engine.jobs().start();
   server.run();
 }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/log.hpp"
+#include "cli/dynamodb_local.hpp"
 #include "engine/options.hpp"
 #include "http/server.hpp"
 #include "storage/store.hpp"
@@ -22,8 +24,9 @@ struct ServeOptions {
   bool allow_anonymous = false;
   std::vector<std::string> cors;
   log::Options log;
-  // Printed once the server listens, before the line that says where.
-  std::string banner;
+  bool stop_with_stdin = false;
+  // Set when the command line was written for DynamoDB Local.
+  std::optional<DynamoDbLocal> in_place_of;
 };
 
 // Serves until SIGTERM or SIGINT. If it cannot start, throws one line that names the cause.

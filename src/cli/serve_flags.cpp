@@ -17,7 +17,8 @@ constexpr auto recreated_stream_modes = enum_names<bool>({{false, "hide"}, {true
 
 void add_serve_flags(FlagSet flags, ServeOptions& options) {
   options.http.threads = std::clamp(std::thread::hardware_concurrency() / 2, 1U, 4U);
-  flags.text("--host", "ADDRESS", options.http.host, "The address to listen on (127.0.0.1)");
+  flags.text("--host", "ADDRESS", options.http.host,
+             "The address to listen on (localhost: 127.0.0.1 and ::1)");
   flags.number<std::uint16_t>("--port", options.http.port, 0, 65535,
                               "The port; 0 picks a free one (8000)");
   flags.number("--threads", options.http.threads, 1U, 256U,
@@ -57,6 +58,8 @@ void add_serve_flags(FlagSet flags, ServeOptions& options) {
       ->take_all();
   flags.file("--tls-cert", options.http.tls_certificate_file, "Serve HTTPS with this certificate");
   flags.file("--tls-key", options.http.tls_key_file, "The certificate's private key");
+  flags.toggle("--stop-with-stdin", options.stop_with_stdin,
+               "Stop when standard input ends, as it does when the launcher dies");
   flags.choice("--log-level", options.log.level, log::levels,
                "At debug, each request is logged (info)");
   flags.choice("--log-format", options.log.format, log::formats, "The log's format (text)");

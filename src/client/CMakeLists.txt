@@ -1,5 +1,6 @@
 freshet_layer(client
   USES model http auth
+  HIDES platform
   PUBLIC nlohmann_json::nlohmann_json)
 
 # Boost.Process is a compiled library since Boost 1.86. Before that it is all headers, and can do

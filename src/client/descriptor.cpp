@@ -7,6 +7,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "platform/platform.hpp"
+
 namespace freshet::client {
 
 Descriptor::Descriptor(int number, std::string purpose)
@@ -31,7 +33,7 @@ void Descriptor::write(std::string_view bytes) const {
 }
 
 void Descriptor::sync() const {
-  if (fsync(number_) != 0 && errno != EINVAL) fail();
+  if (!platform::sync_to_disk(number_) && errno != EINVAL && errno != ENOTSUP) fail();
 }
 
 void Descriptor::fail() const {

@@ -1,5 +1,6 @@
 freshet_layer(http
   USES base
+  HIDES platform
   PUBLIC Boost::headers Threads::Threads
   PRIVATE Boost::url OpenSSL::SSL PkgConfig::deflate)
 # Beast asserts that a final chunk arrives in one piece, though it parses a split one correctly.

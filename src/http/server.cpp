@@ -13,18 +13,18 @@
 
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/ip/tcp.hpp>
-#include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include "base/log.hpp"
 #include "http/io_thread.hpp"
+#include "http/listening.hpp"
 #include "http/tls.hpp"
 #include "http/url.hpp"
+#include "platform/platform.hpp"
 
 namespace freshet::http {
 namespace {
@@ -35,32 +35,6 @@ using boost::system::error_code;
 // How many connections beyond the limit may wait for their refusal. More stay in the backlog.
 constexpr std::size_t max_surplus_connections = 256;
 constexpr auto accept_pause = std::chrono::milliseconds(50);
-
-asio::ip::address address_of(const std::string& host) {
-  error_code error;
-  const bool bracketed = host.starts_with('[') && host.ends_with(']');
-  auto literal = asio::ip::make_address(bracketed ? host.substr(1, host.size() - 2) : host, error);
-  if (!error) return literal;
-
-  asio::io_context context;
-  const auto found = tcp::resolver(context).resolve(host, "0", tcp::resolver::flags(), error);
-  if (error) {
-    throw std::runtime_error(fmt::format("cannot listen on '{}': {}", host, error.message()));
-  }
-  // A client that resolves the same name is surest to try IPv4.
-  for (const auto& entry : found) {
-    if (entry.endpoint().address().is_v4()) return entry.endpoint().address();
-  }
-  return found.begin()->endpoint().address();
-}
-
-// The usual soft limit of 1,024 descriptors is below the limit on connections.
-void raise_descriptor_limit() {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
 
 // A server of plain HTTP has no context, and so does not wait for OpenSSL to start.
 std::optional<asio::ssl::context> tls_for(const ServerOptions& options) {
@@ -84,16 +58,22 @@ class Server::Listener {
  public:
   Listener(const ServerOptions& options, Handler& handler)
       : state_{.handler = handler, .limits = options.limits, .tls = tls_for(options)},
-        threads_(make_threads(options.threads, state_)) {
-    raise_descriptor_limit();
-    listen({address_of(options.host), options.port});
+        threads_(make_threads(options.threads, state_)),
+        acceptors_(listen_on(executor(), options.host, options.port)),
+        url_{.secure = state_.tls.has_value(),
+             .host = acceptors_.front().local_endpoint().address().to_string(),
+             .port = acceptors_.front().local_endpoint().port()} {
+    // The usual soft limit of 1,024 descriptors is below the limit on connections.
+    platform::raise_descriptor_limit();
     signals_.async_wait([this](const error_code& error, int) {
       if (!error) stop();
     });
     // A server that can no longer accept must end, and not stay up deaf.
-    asio::co_spawn(executor(), accept(), [](const std::exception_ptr& thrown) {
-      if (thrown) std::terminate();
-    });
+    for (tcp::acceptor& acceptor : acceptors_) {
+      asio::co_spawn(executor(), accept(acceptor), [](const std::exception_ptr& thrown) {
+        if (thrown) std::terminate();
+      });
+    }
   }
 
   const Url& url() const { return url_; }
@@ -108,9 +88,8 @@ class Server::Listener {
 
   void stop() {
     asio::post(executor(), [this] {
-      if (!acceptor_.is_open()) return;
-      acceptor_.close();
-      pause_.cancel();
+      if (!acceptors_.front().is_open()) return;
+      for (tcp::acceptor& acceptor : acceptors_) acceptor.close();
       // A second signal then ends the process at once.
       signals_.clear();
       signals_.cancel();
@@ -121,41 +100,24 @@ class Server::Listener {
  private:
   Executor executor() { return threads_.front().executor(); }
 
-  void listen(const tcp::endpoint& endpoint) {
-    url_ = {.secure = state_.tls.has_value(),
-            .host = endpoint.address().to_string(),
-            .port = endpoint.port()};
-    try {
-      acceptor_.open(endpoint.protocol());
-      acceptor_.set_option(tcp::acceptor::reuse_address(true));
-      if (endpoint.address().is_v6()) acceptor_.set_option(asio::ip::v6_only(false));
-      acceptor_.bind(endpoint);
-      acceptor_.listen();
-    } catch (const boost::system::system_error& failure) {
-      throw std::runtime_error(fmt::format("cannot listen on {} port {}: {}", url_.host, url_.port,
-                                           failure.code().message()));
-    }
-    url_.port = acceptor_.local_endpoint().port();
-  }
-
-  Awaitable<void> accept() {
-    for (std::size_t accepted = 0; acceptor_.is_open();) {
+  Awaitable<void> accept(tcp::acceptor& acceptor) {
+    while (acceptor.is_open()) {
       if (state_.connections >= state_.limits.max_connections + max_surplus_connections) {
         co_await pause_accepting("too many connections");
         continue;
       }
-      IoThread& thread = threads_[accepted % threads_.size()];
+      IoThread& thread = threads_[accepted_ % threads_.size()];
       Socket peer(thread.executor());
       error_code error;
-      co_await acceptor_.async_accept(peer, asio::redirect_error(use_awaitable, error));
-      if (!acceptor_.is_open()) break;
+      co_await acceptor.async_accept(peer, asio::redirect_error(use_awaitable, error));
+      if (!acceptor.is_open()) break;
       if (error) {
         const std::string cause = error.message();
         co_await pause_accepting(cause);
         continue;
       }
       thread.adopt(std::move(peer));
-      ++accepted;
+      ++accepted_;
     }
   }
 
@@ -165,15 +127,14 @@ class Server::Listener {
       log::warning(fmt::format("new connections must wait: {}", cause));
       next_warning_ = now + std::chrono::minutes(1);
     }
-    pause_.expires_after(accept_pause);
-    error_code cancelled;
-    co_await pause_.async_wait(asio::redirect_error(use_awaitable, cancelled));
+    asio::steady_timer pause(executor(), accept_pause);
+    co_await pause.async_wait(use_awaitable);
   }
 
   ServerState state_;
   std::deque<IoThread> threads_;
-  tcp::acceptor acceptor_{executor()};
-  asio::steady_timer pause_{executor()};
+  std::vector<tcp::acceptor> acceptors_;
+  std::size_t accepted_ = 0;
   asio::signal_set signals_{executor(), SIGTERM, SIGINT};
   Url url_;
   std::chrono::steady_clock::time_point next_warning_;

@@ -11,8 +11,8 @@ namespace freshet::http {
 class Handler;
 
 struct ServerOptions {
-  // An IPv4 or IPv6 address, or a name.
-  std::string host = "127.0.0.1";
+  // An IPv4 or IPv6 address, or a name. See listen_on() for those that mean both families.
+  std::string host = "localhost";
   // 0 picks a free one.
   std::uint16_t port = 8000;
   unsigned threads = 1;

@@ -73,6 +73,7 @@ class Dispatcher final : public http::Handler {
       : engine_(engine),
         metrics_(metrics),
         test_controls_(options.test_controls),
+        ignores_needless_throughput_(options.ignores_needless_throughput),
         router_(metrics, options.test_controls),
         browser_policy_(options.cors, options.loopback),
         authenticator_(std::move(options.credentials), options.shared),
@@ -146,7 +147,8 @@ class Dispatcher final : public http::Handler {
     const JsonDocument body = parse_body(exchange.request, endpoint.is_aws_operation());
     exchange.envelope = {.caller = authenticator_.admit(exchange.request, endpoint.access),
                          .operation = endpoint.name,
-                         .host = http::header(exchange.request, "Host")};
+                         .host = http::header(exchange.request, "Host"),
+                         .ignores_needless_throughput = ignores_needless_throughput_};
     if (endpoint.is_aws_operation()) {
       exchange.fault = faults_.take(exchange.envelope.caller.account, endpoint.name);
     }
@@ -193,6 +195,7 @@ class Dispatcher final : public http::Handler {
   engine::Engine& engine_;
   Metrics& metrics_;
   const bool test_controls_;
+  const bool ignores_needless_throughput_;
   api::Faults faults_;
   const Router router_;
   const BrowserPolicy browser_policy_;

@@ -16,6 +16,8 @@ struct Options {
   bool test_controls = false;
   // Puts every key and region in one namespace, as DynamoDB Local's -sharedDb does.
   bool shared = false;
+  // Takes ProvisionedThroughput for a table on demand, which AWS refuses and DynamoDB Local allows.
+  bool ignores_needless_throughput = false;
   // With these, signatures are checked.
   std::optional<auth::Credentials> credentials;
   // The web origins that may call, such as "http://localhost:3000", or "*" for all.

@@ -73,6 +73,14 @@ TEST_CASE("a mistake in DynamoDB Local's command line is named") {
     CHECK_THROWS_WITH_AS(translate(line), doctest::Contains(complaint), std::invalid_argument);
 }
 
+TEST_CASE("-version and -help answer whatever other flags there are") {
+  for (const char* others : {"", "-port 8000", "-inMemory -dbPath data", "-unknown", "-port"}) {
+    INFO(std::string(others));
+    CHECK(translate(java + others + " -version")->answer.value_or("").starts_with("freshet 0."));
+    CHECK(translate(java + "--help " + others)->answer.value_or("").starts_with("Usage:"));
+  }
+}
+
 TEST_CASE("a flag whose effect is missing draws a warning") {
   CHECK(translate(java + "-disableTelemetry")->warnings.empty());
   CHECK(translate(java + "-delayTransientStatuses")->warnings.size() == 1);

@@ -32,6 +32,8 @@ class Call {
     std::string_view operation;
     // The name and port by which the client reached this server.
     std::string_view host;
+    // Whether to drop ProvisionedThroughput for a table on demand, instead of refusing it.
+    bool ignores_needless_throughput = false;
   };
 
   Call(const Envelope& envelope, engine::Engine& engine, Faults& faults,
@@ -41,6 +43,7 @@ class Call {
   const Namespace& caller() const { return envelope_.caller; }
   std::string_view operation() const { return envelope_.operation; }
   std::string_view host() const { return envelope_.host; }
+  bool ignores_needless_throughput() const { return envelope_.ignores_needless_throughput; }
 
   engine::Engine& engine() const {
     violations_.check();

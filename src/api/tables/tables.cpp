@@ -1,9 +1,13 @@
 #include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
 
 #include "api/protocol/names.hpp"
 #include "api/tables/operations.hpp"
 #include "api/tables/table_fields.hpp"
 #include "api/tables/table_json.hpp"
+#include "base/log.hpp"
 #include "engine/engine.hpp"
 #include "engine/schema/table_rules.hpp"
 
@@ -12,6 +16,7 @@
 namespace freshet::api {
 namespace {
 
+using engine::BillingMode;
 using engine::IndexSpec;
 using engine::Status;
 using engine::TableChange;
@@ -50,13 +55,38 @@ void show_under_way(TableDescription& table, const TableChange& change,
   }
 }
 
+// Drops the ProvisionedThroughput that a request gives to a table on demand, or to its new indexes.
+void drop_needless_throughput(const TableArn& arn, engine::TableSettings& settings,
+                              std::vector<engine::IndexRequest>& indexes) {
+  bool dropped = std::exchange(settings.capacity.provisioned, std::nullopt).has_value();
+  for (engine::IndexRequest& index : indexes) {
+    dropped |= std::exchange(index.capacity.provisioned, std::nullopt).has_value();
+  }
+  if (!dropped) return;
+  log::warning(fmt::format(
+      "ProvisionedThroughput was ignored for the table {}, as DynamoDB Local ignores it. AWS "
+      "refuses it when BillingMode is PAY_PER_REQUEST",
+      arn.table.text()));
+}
+
+// Whether the change switches a table to billing on demand, or adds an index to such a table.
+bool is_for_table_on_demand(const TableChange& change, const TableArn& arn, const Call& call) {
+  if (change.settings.billing) return change.settings.billing == BillingMode::PayPerRequest;
+  return !change.created_indexes.empty() &&
+         call.engine().catalog().describe_table(arn).spec.billing == BillingMode::PayPerRequest;
+}
+
 }  // namespace
 
 Answer create_table(const Fields& in, const Call& call) {
   const TableArn arn = named_table(in, call.caller());
-  const engine::NewTable request = read_new_table(in);
+  engine::NewTable request = read_new_table(in);
   const engine::Tags tags = read_tags(in);
   in.check();
+  if (call.ignores_needless_throughput() &&
+      request.settings.billing == BillingMode::PayPerRequest) {
+    drop_needless_throughput(arn, request.settings, request.indexes);
+  }
   TableSpec spec = engine::new_table_spec(request);
   engine::add_tags(spec, tags);
   spec.inert.resource_policy = read_policy(in, "ResourcePolicy");
@@ -72,8 +102,11 @@ Answer describe_table(const Fields& in, const Call& call) {
 
 Answer update_table(const Fields& in, const Call& call) {
   const TableArn arn = named_table(in, call.caller());
-  const TableChange change = read_table_change(in);
+  TableChange change = read_table_change(in);
   in.check();
+  if (call.ignores_needless_throughput() && is_for_table_on_demand(change, arn, call)) {
+    drop_needless_throughput(arn, change.settings, change.created_indexes);
+  }
   engine::check_change(change);
   std::vector<IndexSpec> indexes_before;
   TableDescription table =

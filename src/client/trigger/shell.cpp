@@ -13,10 +13,10 @@
 #include <boost/asio/writable_pipe.hpp>
 #include <boost/process/v2/process.hpp>
 #include <boost/process/v2/stdio.hpp>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "client/descriptor.hpp"
+#include "platform/platform.hpp"
 
 namespace freshet::client {
 namespace {
@@ -32,7 +32,7 @@ struct Isolated {
     setpgid(0, 0);
     for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
     // Boost 1.81 leaves the lower descriptors open, among them other shards' pipes and sockets.
-    close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
+    platform::close_on_exec_from(STDERR_FILENO + 1);
     return {};
   }
 
@@ -73,8 +73,8 @@ class Shell {
 
  private:
   process::process launch(const std::string& command, std::string_view input) {
-    // Unlike a pipe, a file in memory cannot block on a command that reads none of it.
-    const Descriptor file(memfd_create("event", MFD_CLOEXEC), "hold the event");
+    // Unlike a pipe, a file cannot block on a command that reads none of it.
+    const Descriptor file(platform::open_unnamed_file(), "hold the event");
     file.write(input);
     lseek(file.number(), 0, SEEK_SET);
     asio::writable_pipe write_end(io_);

@@ -1,6 +1,7 @@
 #include "client/trigger/trigger.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -113,6 +114,8 @@ class Trigger : public Sink {
 }  // namespace
 
 int run_trigger(const TriggerOptions& options) {
+  // A launcher may have left this ignored, and then no command's exit status could be read.
+  std::signal(SIGCHLD, SIG_DFL);
   Trigger trigger(options);
   consume(options.consumer, trigger);
   return 0;

@@ -9,6 +9,7 @@ import pytest
 import yaml
 
 from harness.checkout import ROOT
+from harness.raw import run_freshet
 from harness.tables import create_table, events
 
 FAILURE = (500, "broken", {})
@@ -314,6 +315,14 @@ def test_a_command_gets_the_event_and_may_fail_in_each_way(freshet, run, tmp_pat
         assert cause in command.errors
     assert command.lines[0] == "a log line"
     assert events(json.loads(command.lines[-1])["Records"]) == [("INSERT", "b")]
+
+
+def test_a_command_is_awaited_even_if_the_launcher_ignores_its_children(freshet):
+    filled(freshet, "a")
+    flags = ("--exec", "echo delivered", "--no-follow", "--max-retries", 0)
+    ignoring = ["env", "--ignore-signal=CHLD"]
+    done = run_freshet("trigger", "orders", *flags, env=freshet.environment, wrapper=ignoring)
+    assert (done.returncode, done.stdout) == (0, "delivered\n")
 
 
 def test_a_commands_last_report_counts_whatever_it_logs(freshet, run, tmp_path):

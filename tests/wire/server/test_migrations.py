@@ -40,7 +40,9 @@ def test_a_new_file_is_applied_once_after_a_rebuild(launch, tmp_path, monkeypatc
             server.restart()
             assert server.stop() == 0
 
-    subprocess.run(["cmake", "--preset", preset, "-DFRESHET_TESTS=OFF"], cwd=copy, check=True)
+    # With the flags that scripts/test used, the compiler's cache has every object.
+    configure = ["cmake", "--preset", preset, "-DFRESHET_TESTS=OFF", "-DFRESHET_WERROR=ON"]
+    subprocess.run(configure, cwd=copy, check=True)
     build_and_start()
     (copy / "migrations/9997_notes.sql").write_text("CREATE TABLE notes (text TEXT);")
     for dialect in ("sqlite", "postgres"):

@@ -8,8 +8,8 @@ import pytest
 import yaml
 
 from harness.checkout import snippets
-from harness.raw import fetch, run_freshet
-from harness.tables import Table, create_table
+from harness.raw import call, fetch, run_freshet
+from harness.tables import Table, create_table, table_definition
 from pytest_freshet import Server
 from pytest_freshet.server import find_binary
 
@@ -56,6 +56,44 @@ def test_it_answers_to_java_and_to_the_usual_probes(home, request):
     assert "Initializing DynamoDB Local with the following configuration" in server.greeting
     socket.create_connection(("127.0.0.1", server.port)).close()
     assert [fetch(server.endpoint, "/", method).status for method in ("HEAD", "GET")] == [400, 400]
+
+
+def test_the_banner_has_every_line_that_launchers_wait_for(launch):
+    server = launch(*JAR, "-sharedDb", "-dbPath", "data", "-cors", "*", env=LOOPBACK)
+    version = run_freshet(*JAR, "-inMemory", "-dbPath", "data", "-version")
+
+    assert version.returncode == 0
+    assert server.greeting.splitlines()[1:-1] == [
+        f"Port:\t{server.port}",
+        "InMemory:\tfalse",
+        f"Version:\t{version.stdout.split()[-1]}",
+        "DbPath:\tdata",
+        "SharedDb:\ttrue",
+        "shouldDelayTransientStatuses:\tfalse",
+        "CorsParams:\t*",
+    ]
+
+
+def test_throughput_for_a_table_on_demand_is_ignored_in_this_mode_alone(launch, database, freshet):
+    units = {"ProvisionedThroughput": {"ReadCapacityUnits": 5, "WriteCapacityUnits": 5}}
+    key = table_definition()["KeySchema"]
+    index = {"KeySchema": key, "Projection": {"ProjectionType": "ALL"}} | units
+    definition = table_definition(GlobalSecondaryIndexes=[{"IndexName": "first"} | index]) | units
+    assert call(freshet, "CreateTable", definition).error == "ValidationException"
+
+    server = launch(*JAR, env=LOOPBACK | {"FRESHET_DB": database.url})
+    dynamodb = server.account().dynamodb
+    dynamodb.create_table(**definition)
+    assert "ProvisionedThroughput was ignored for the table orders" in server.log
+    table = dynamodb.update_table(
+        TableName="orders",
+        AttributeDefinitions=definition["AttributeDefinitions"],
+        GlobalSecondaryIndexUpdates=[{"Create": {"IndexName": "second"} | index}],
+    )["TableDescription"]
+
+    assert table["BillingModeSummary"]["BillingMode"] == "PAY_PER_REQUEST"
+    parts = [table, *table["GlobalSecondaryIndexes"]]
+    assert [part["ProvisionedThroughput"]["ReadCapacityUnits"] for part in parts] == [0, 0, 0]
 
 
 def test_web_origins_need_cors(launch):
