@@ -134,7 +134,7 @@ def children_of(parent):
 
 
 def postgres_program(name):
-    return shutil.which(name, path="/usr/lib/postgresql/15/bin") or name
+    return next(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), name)
 
 
 def free_port():

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from harness.checkout import ROOT, snippets
+from harness.killing import check_that_killing_stops_servers
 from harness.tables import create_table, events
 from pytest_freshet.server import clean_environment, find_binary
 
@@ -107,6 +108,38 @@ def test_a_server_that_cannot_start_says_why(run_pytest):
     output = run_pytest(test, "--override-ini=freshet_args=--retention soon")
     assert "Freshet did not start" in output
     assert "--retention" in output
+
+
+def test_the_program_is_the_variables_or_else_the_packages_or_else_the_paths(
+    run_pytest, site, tmp_path
+):
+    test = "def test(freshet): pass"
+    (tmp_path / "freshet").symlink_to(find_binary())
+    copy = shutil.copytree(site, tmp_path / "site")
+    variables = {"PYTHONPATH": str(copy), "PATH": str(tmp_path)}
+    assert "1 passed" in run_pytest(test, FRESHET_BINARY="", **variables)
+
+    packaged = copy / "pytest_freshet/program/bin/freshet"
+    packaged.parent.mkdir(parents=True)
+    packaged.write_text("#!/bin/sh\necho the packaged program >&2")
+    packaged.chmod(0o755)
+    assert "the packaged program" in run_pytest(test, FRESHET_BINARY="", **variables)
+    assert "1 passed" in run_pytest(test, **variables)
+
+
+@pytest.mark.parametrize(("workers", "servers"), [(0, 1), (2, 2)])
+def test_a_killed_run_leaves_no_server(site, tmp_path, workers, servers):
+    (tmp_path / "test_user.py").write_text("""
+import pathlib, time, pytest
+
+@pytest.mark.parametrize("name", ["first", "second"])
+def test(freshet, name):
+    pathlib.Path(f"{name}.arrived").write_text(freshet.endpoint)
+    time.sleep(120)
+""")
+    command = [sys.executable, "-m", "pytest", f"--numprocesses={workers}"]
+    env = clean_environment() | {"PYTHONPATH": str(site), "FRESHET_BINARY": find_binary()}
+    check_that_killing_stops_servers(command, tmp_path, env, servers)
 
 
 def test_records_reads_through_empty_pages(freshet):

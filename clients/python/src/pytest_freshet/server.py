@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import IO, Any
 
 from .account import Account
@@ -14,11 +15,13 @@ from .errors import FreshetError
 
 READY = "Freshet is listening on "
 PATIENCE_SECONDS = 60
+PACKAGED_BINARY = Path(__file__).parent / "program/bin/freshet"
 
 
 def find_binary() -> str:
-    """The program that FRESHET_BINARY names, or else `freshet` on the PATH."""
-    name = os.environ.get("FRESHET_BINARY") or "freshet"
+    """The program that FRESHET_BINARY names, or else this package's own, or else the PATH's."""
+    default = str(PACKAGED_BINARY) if PACKAGED_BINARY.exists() else "freshet"
+    name = os.environ.get("FRESHET_BINARY") or default
     if path := shutil.which(name):
         return os.path.abspath(path)
     raise FreshetError(
@@ -54,8 +57,9 @@ class Server:
         """Returns once the server listens. After a stop, it comes back on the same port."""
         self.process = subprocess.Popen(
             self.command,
-            env=clean_environment() | self.env,
-            stdin=subprocess.DEVNULL,
+            # The kernel closes the pipe however this process ends, so no server outlives it.
+            env=clean_environment() | {"FRESHET_STOP_WITH_STDIN": "true"} | self.env,
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
             bufsize=0,

@@ -1,0 +1,5 @@
+class FreshetError extends Error {
+  name = "FreshetError";
+}
+
+module.exports = { FreshetError };

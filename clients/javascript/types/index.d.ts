@@ -1,0 +1,131 @@
+import type { DynamoDBClient } from "@aws-sdk/client-dynamodb";
+import type { _Record, DynamoDBStreamsClient, Shard } from "@aws-sdk/client-dynamodb-streams";
+
+/** The server could not be run, or cannot do what a test asked of it. */
+export class FreshetError extends Error {}
+
+export interface ServerOptions {
+  /** Extra flags for `freshet serve`, such as `["--shards", "1"]`. */
+  args?: readonly string[];
+  /** A SQLite file or a `postgresql://` URL. By default the database is in memory. */
+  db?: string;
+}
+
+/** A Freshet process. It stops when this process ends, even if this process is killed. */
+export class Server {
+  private constructor();
+
+  /** Starts a server with test controls on a free port of the loopback address. */
+  static start(options?: ServerOptions): Promise<Server>;
+
+  readonly endpoint: string;
+  readonly port: number;
+  readonly pid: number | undefined;
+  readonly running: boolean;
+  /** All that the server has written to standard error, restarts included. */
+  readonly log: string;
+
+  /** Returns an account on this server, which is a fresh one unless a key is given. */
+  account(options?: AccountOptions): Account;
+  /** Asks the server to finish. Rejects if it had crashed, or does not stop cleanly. */
+  stop(): Promise<void>;
+  /** Ends the server at once, as a crash would. */
+  kill(): Promise<void>;
+  /** Stops the server if it is running, and starts it again on the same port. */
+  restart(): Promise<void>;
+}
+
+export interface AccountOptions {
+  /** By default 12 random digits, which Freshet takes as the id of an account. */
+  accessKey?: string;
+  /** Only a server with `--credentials` checks it. */
+  secretKey?: string;
+  /** By default `us-east-1`. */
+  region?: string;
+  /** False makes `advance` reject, for a server that others use too. */
+  mayMoveClock?: boolean;
+}
+
+/** What the constructor of any SDK v3 client takes. */
+export interface ClientConfig {
+  endpoint: string;
+  region: string;
+  credentials: { accessKeyId: string; secretAccessKey: string };
+  maxAttempts: number;
+}
+
+export interface SweepCounts {
+  RecordsTrimmed: number;
+  ShardsReclaimed: number;
+  ItemsExpired: number;
+  TablesDeleted: number;
+}
+
+/** One account and region on a Freshet server: SDK clients, and the test controls. */
+export class Account {
+  constructor(endpoint: string, options?: AccountOptions);
+
+  readonly endpoint: string;
+  readonly accessKey: string;
+  readonly secretKey: string;
+  readonly region: string;
+  /** For clients that you make yourself. It turns retries off, so that a fault reaches the test. */
+  readonly config: ClientConfig;
+  /** The variables that point any AWS SDK or tool at this account. */
+  readonly environment: Record<string, string>;
+  readonly dynamodb: DynamoDBClient;
+  readonly streams: DynamoDBStreamsClient;
+  /** Whether this object has asked the server to move its clock. */
+  readonly movedClock: boolean;
+
+  /** The ARN of the table's latest stream. */
+  streamArn(table: string): Promise<string>;
+  /** A reader at the start of the table's latest stream. */
+  reader(table: string): Promise<StreamReader>;
+  /** Every record in the table's latest stream, oldest first. */
+  records(table: string): Promise<_Record[]>;
+  /** Moves the server's clock forward, runs the jobs that fell due, and returns its epoch seconds. */
+  advance(seconds: number): Promise<number>;
+  /** Runs every background job now, and returns counts of what they did. */
+  sweep(): Promise<SweepCounts>;
+  /** Splits a shard of the table's stream in two. Without an id, it splits every open one. */
+  split(table: string, shardId?: string): Promise<void>;
+  /** Closes a shard and opens one child. Without an id, it does so for every open shard. */
+  rollover(table: string, shardId?: string): Promise<void>;
+  /** Makes this account's next `count` calls of the operation fail with that AWS error. */
+  fail(operation: string, error: string, count?: number): Promise<void>;
+  /** Deletes this account's tables and streams. */
+  reset(): Promise<void>;
+  /** Posts to /_freshet/ROUTE. A refusal rejects with the SDK's DynamoDBServiceException. */
+  control<Answer = Record<string, unknown>>(route: string, body?: object): Promise<Answer>;
+  /** Sends one HTTP request, signed as this account. */
+  request(method: string, path: string, body?: string): Promise<{ status: number; body: string }>;
+  /** Closes the connections of `dynamodb` and `streams`. */
+  close(): void;
+}
+
+/** Reads a stream from its oldest record, finishing each shard before its children. */
+export class StreamReader {
+  constructor(client: DynamoDBStreamsClient, streamArn: string);
+
+  readonly streamArn: string;
+
+  /** Every shard of the stream, parents before their children. */
+  shards(): Promise<Shard[]>;
+  /** The records since the last call, oldest first. If it rejects, the next call has them. */
+  read(): Promise<_Record[]>;
+}
+
+/**
+ * Lends each test an empty account, on a server that no other test is using at the time. If
+ * FRESHET_ENDPOINT is set, it starts no server, and all accounts are on that one.
+ */
+export class AccountPool {
+  constructor(options?: ServerOptions);
+
+  acquire(): Promise<Account>;
+  /** Deletes the account's tables, or stops its server if it moved the clock. */
+  release(account: Account): Promise<void>;
+  /** Stops the servers. Rejects if one of them had crashed. */
+  close(): Promise<void>;
+}
