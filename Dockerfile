@@ -3,14 +3,14 @@ ARG BASE=debian:12-slim
 
 FROM ${BASE} AS build
 WORKDIR /src
-COPY scripts/install scripts/
+COPY scripts/install scripts/toolchain.sh scripts/
 RUN scripts/install build package
 COPY . .
-RUN scripts/package
+RUN scripts/package deb
 
 FROM ${BASE}
 # Health checks written for amazon/dynamodb-local run these programs. Freshet needs none of them.
-ARG PROBES="awscli curl netcat-openbsd"
+ARG PROBES="curl netcat-openbsd"
 COPY --from=build /src/build/release/freshet_*.deb /tmp/freshet.deb
 # The package depends on the libraries that the program links, so apt installs those too.
 RUN apt-get update \
