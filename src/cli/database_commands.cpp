@@ -50,10 +50,7 @@ int run_salvage(const DatabaseArguments& arguments) {
   if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write the items");
   fmt::print(stderr, "Printed {}, and passed over {}\n", counted(sound, "sound item"),
              counted(lost.damaged_items, "damaged one"));
-  if (lost.gaps != 0) {
-    fmt::print(stderr, "More were lost in {}, where pages of the file are damaged\n",
-               counted(lost.gaps, "place"));
-  }
+  if (lost.met_damaged_pages) fmt::print(stderr, "More were lost, on damaged pages of the file\n");
   return 0;
 }
 

@@ -148,7 +148,7 @@ std::optional<DynamoDbLocal> translate_dynamodb_local(Words command_line,
   const auto words = words_after_jar(command_line);
   if (!words) return std::nullopt;
   if (has_flag(*words, "-help")) return DynamoDbLocal{.answer = help()};
-  if (has_flag(*words, "-version")) {
+  if (has_flag(command_line, "-version")) {
     return DynamoDbLocal{.answer = fmt::format("freshet {}\n", version())};
   }
   return translate(parse(*words), is_set);

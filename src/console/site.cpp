@@ -9,7 +9,7 @@
 namespace freshet::console {
 
 // The build makes this from the web files in this folder.
-std::span<const EmbeddedFile> files();
+std::span<const EmbeddedFile> files();  // NOLINT(misc-use-internal-linkage)
 
 namespace {
 

@@ -19,7 +19,10 @@ std::atomic<Kind> armed_kind;
 // The call that finds this at zero fails. It is negative while nothing is armed.
 std::atomic<int> calls_left = -1;
 
-bool must_fail(Kind kind) { return calls_left >= 0 && kind == armed_kind && calls_left-- == 0; }
+bool must_fail(Kind kind) {
+  if (calls_left < 0 || kind != armed_kind) return false;
+  return calls_left-- == 0;
+}
 
 void* allocate(std::size_t bytes) {
   return must_fail(Kind::Allocation) ? nullptr : std::malloc(bytes);

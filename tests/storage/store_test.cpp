@@ -88,7 +88,8 @@ TEST_ON_ALL("any byte is stored exactly, alone or among text, and none is taken 
                              R"(text that ends with \)", R"(it''s \' $$ E'\n' /* {"a",NULL})"};
   for (int byte = 0; byte < 256; ++byte) {
     const Bytes alone(1, static_cast<char>(byte));
-    samples.insert(samples.end(), {alone, alone + "101 and text", "text and " + alone + alone});
+    samples.insert(samples.end(),
+                   {alone, alone + "101 and text", "text and " + Bytes(2, alone[0])});
   }
   Batch batch;
   for (const Bytes& sample : samples) batch.push_back({row(sample), sample});

@@ -1,10 +1,10 @@
 #include "engine/check/salvage.hpp"
 
-#include <limits>
+#include <optional>
+#include <vector>
 
 #include <fmt/format.h>
 
-#include "base/packing.hpp"
 #include "engine/format/damage.hpp"
 #include "engine/format/item_row.hpp"
 #include "engine/format/layout.hpp"
@@ -17,19 +17,25 @@ class Salvage {
   Salvage(storage::View& view, const std::function<void(const StoredItem&)>& take)
       : view_(view), take_(take) {}
 
-  Unsalvaged run(storage::Scan rest) {
-    if (take_rows(rest)) return lost_;
+  Unsalvaged run(storage::Scan scan) {
+    if (take_rows(scan)) return lost_;
 
+    lost_.met_damaged_pages = true;
     // A read fails whole, so only reads of one row get right up to a damaged page.
-    rest.max_rows = 1;
-    while (!take_rows(rest)) {
-      ++lost_.gaps;
-      storage::Scan gap = rest;
-      const bool has_more = skip_damage(rest);
-      gap.backward = true;
-      if (has_more) gap.range.to = rest.range.from;
-      take_rows(gap);
-      if (!has_more) break;
+    scan.max_rows = 1;
+    for (std::vector unread{scan.range}; !unread.empty();) {
+      scan.range = std::move(unread.back());
+      unread.pop_back();
+      scan.backward = true;
+      if (take_rows(scan)) continue;
+      scan.backward = false;
+      if (take_rows(scan)) continue;
+
+      // Both ends are damaged, but sound pages may lie between them.
+      if (const std::optional<Bytes> key = find_readable_key(scan)) {
+        unread.push_back({scan.range.from, *key});
+        unread.push_back({*key, scan.range.to});
+      }
     }
     return lost_;
   }
@@ -58,18 +64,21 @@ class Salvage {
     return false;
   }
 
-  // Moves the scan's start on, in steps that double, until it can be read. An item's key begins
-  // with a hash, so that is the number to step through. Returns false if none can be.
-  bool skip_damage(storage::Scan& scan) {
-    const Bytes padded = scan.range.from + Bytes(sizeof(std::uint32_t), '\0');
-    const std::uint64_t hash = Unpacker(padded).take<std::uint32_t>();
-    for (std::uint64_t step = 1; hash + step <= std::numeric_limits<std::uint32_t>::max();
-         step *= 2) {
-      scan.range.from.clear();
-      pack(scan.range.from, static_cast<std::uint32_t>(hash + step));
-      if (try_read(scan)) return true;
+  // Keys may differ in their first byte or only near their last. So this tries every next byte
+  // after each prefix of the range's two ends.
+  std::optional<Bytes> find_readable_key(storage::Scan probe) {
+    const storage::KeyRange range = probe.range;
+    for (const Bytes& end : {range.from, range.to}) {
+      for (std::size_t length = 0; length <= end.size(); ++length) {
+        for (int byte = 0; byte < 256; ++byte) {
+          probe.range.from = end.substr(0, length) + static_cast<char>(byte);
+          if (!range.contains(probe.range.from)) continue;
+          const std::optional<storage::Snapshot> page = try_read(probe);
+          if (page && !page->rows.empty()) return page->rows.front().key;
+        }
+      }
     }
-    return false;
+    return std::nullopt;
   }
 
   storage::View& view_;
@@ -88,7 +97,7 @@ Unsalvaged salvage_items(storage::View& view, const TableId& table,
     take(item);
   };
   const Unsalvaged lost = Salvage(view, count_and_take).run(items);
-  if (taken + lost.damaged_items + lost.gaps != 0) return lost;
+  if (taken + lost.damaged_items != 0 || lost.met_damaged_pages) return lost;
 
   const storage::Snapshot own = view.read({.keys = {layout::table(table), layout::head(table)}});
   if (own.values[0] || own.values[1]) return lost;

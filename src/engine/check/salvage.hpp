@@ -10,8 +10,8 @@ namespace freshet::engine {
 
 struct Unsalvaged {
   std::size_t damaged_items = 0;
-  // Stretches of the table, each of any number of items, that lie on damaged pages of the file.
-  std::size_t gaps = 0;
+  // The items on a damaged page of the file cannot be counted.
+  bool met_damaged_pages = false;
 };
 
 // Calls `take` for each sound item of the table, and changes nothing. It needs neither the table's

@@ -87,6 +87,7 @@ void HotTier::drop_unless(const TableId& table, std::optional<std::int64_t> vers
 std::vector<TableId> HotTier::tables() const {
   const Lock lock(mutex_);
   std::vector<TableId> ids;
+  ids.reserve(tables_.size());
   for (const auto& [id, held] : tables_) ids.push_back(id);
   return ids;
 }

@@ -18,6 +18,13 @@ constexpr std::size_t max_request_json_bytes = std::size_t{256} << 20;
 
 std::size_t json_bytes(const Image& image) { return image ? image.stored()->json().size() : 0; }
 
+std::size_t copies_of_an_item(const TableSpec& table) {
+  const auto holds_attributes = [](const IndexSpec& index) {
+    return index.is_local() || index.projection != ProjectionType::KeysOnly;
+  };
+  return 1 + std::ranges::count_if(table.indexes, holds_attributes);
+}
+
 void check_condition(const ItemWrite& write, const Image& before) {
   if (!write.condition || expression::matches(*write.condition, before.item())) return;
   if (write.is_insert)
@@ -63,7 +70,7 @@ void work_out_images(const WriteRequest& request, const WritePlan& plan,
     change.after = image_after(table, request.writes[i], change.before);
     if (i + 1 < changes.size()) change.after.shrink();
     bytes += change.after.size_bytes();
-    written_out += json_bytes(change.after) * (1 + table.indexes.size());
+    written_out += json_bytes(change.after) * copies_of_an_item(table);
   });
   if (transaction) check_transaction_size(bytes);
   if (written_out > max_request_json_bytes) {

@@ -1,6 +1,7 @@
 """Stored bytes that have changed: the answers, the log, `freshet check` and the way out."""
 
 import json
+import re
 import time
 
 import pytest
@@ -19,15 +20,17 @@ def cut(database, sql_table, containing):
             database.sql(statement, bytes(value)[:-20], table_id, key)
 
 
-def zero_a_leaf_with(file, text):
+def zero_leaves_with(file, text, count):
+    """Zeroes that many of the pages whose rows have the text, evenly spread."""
     page_bytes, leaf_types = 4096, (10, 13)
     contents = bytearray(file.read_bytes())
-    for start in range(0, len(contents), page_bytes):
-        page = slice(start, start + page_bytes)
-        if contents[start] in leaf_types and text in contents[page]:
-            contents[page] = bytes(page_bytes)
-            return file.write_bytes(contents)
-    raise AssertionError("no page has that text")
+    pages = (slice(start, start + page_bytes) for start in range(0, len(contents), page_bytes))
+    leaves = [
+        page for page in pages if contents[page.start] in leaf_types and text in contents[page]
+    ]
+    for number in range(count):
+        contents[leaves[number * len(leaves) // count]] = bytes(page_bytes)
+    file.write_bytes(contents)
 
 
 @pytest.fixture
@@ -127,7 +130,7 @@ def test_a_damaged_page_is_reported_and_salvage_goes_round_it(launch, tmp_path):
     create_table(server.account(), "other").put("a")
     table_id = table.describe()["TableId"]
     server.stop()
-    zero_a_leaf_with(file, b'"key-')
+    zero_leaves_with(file, b'"key-', 1)
     server.start()
 
     assert call(table.account, "Scan", {"TableName": "orders"}).status == 500
@@ -145,6 +148,28 @@ def test_a_damaged_page_is_reported_and_salvage_goes_round_it(launch, tmp_path):
     assert sorted(keys) == sorted(readable)
     assert 900 < len(keys) < 1000
     assert "More were lost" in saved.stderr
+
+
+def test_salvage_finds_the_items_between_damaged_pages_of_one_partition(launch, tmp_path):
+    file = tmp_path / "freshet.db"
+    server = launch("serve", "--db", file)
+    roles = {"id": "HASH", "sort": "RANGE"}
+    table = create_table(
+        server.account(),
+        KeySchema=[{"AttributeName": name, "KeyType": role} for name, role in roles.items()],
+        AttributeDefinitions=[{"AttributeName": name, "AttributeType": "S"} for name in roles],
+        StreamSpecification=None,
+    )
+    with table.account.resource.Table("orders").batch_writer() as batch:
+        for number in range(2000):
+            batch.put_item({"id": "one", "sort": f"key-{number:05}", "text": "x" * 100})
+    table_id = table.describe()["TableId"]
+    server.stop()
+    zero_leaves_with(file, b'"key-', 4)
+
+    saved = run_freshet("salvage", "--db", file, table_id).stdout
+    remaining = set(re.findall(r'"key-\d+"', file.read_text("latin-1")))
+    assert sorted(re.findall(r'"key-\d+"', saved)) == sorted(remaining)
 
 
 def test_a_table_with_a_damaged_definition_can_be_deleted(serve, database):

@@ -22,10 +22,10 @@ def huge_numbers(how_many):
     return {"L": [{"N": "1E125"}] * how_many}
 
 
-def table_with_20_indexes(account):
+def table_with_20_indexes(account, projection="ALL"):
     key = [{"AttributeName": "id", "KeyType": "HASH"}]
     indexes = [
-        {"IndexName": f"index{n}", "KeySchema": key, "Projection": {"ProjectionType": "ALL"}}
+        {"IndexName": f"index{n}", "KeySchema": key, "Projection": {"ProjectionType": projection}}
         for n in range(20)
     ]
     return create_table(account, GlobalSecondaryIndexes=indexes)
@@ -36,7 +36,7 @@ def test_text_that_grows_when_stored_is_taken(freshet):
         {"PutRequest": {"Item": item(key) | {"text": {"S": "\n" * 390_000}}}}
         for key in "abcdefghijklmno"
     ]
-    create_table(freshet)
+    table_with_20_indexes(freshet, "KEYS_ONLY")
     assert call(freshet, "BatchWriteItem", {"RequestItems": {"orders": puts}}).status == 200
 
 
