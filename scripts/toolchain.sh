@@ -23,5 +23,8 @@ case $system in
     ;;
 esac
 
-CMAKE_BUILD_PARALLEL_LEVEL=$(getconf _NPROCESSORS_ONLN)
-export CMAKE_BUILD_PARALLEL_LEVEL
+# Ninja would start more compilers than there are cores, and each may take gigabytes.
+if [[ ! ${CMAKE_BUILD_PARALLEL_LEVEL-} ]]; then
+  CMAKE_BUILD_PARALLEL_LEVEL=$(nproc 2>/dev/null || sysctl -n hw.ncpu)
+  export CMAKE_BUILD_PARALLEL_LEVEL
+fi

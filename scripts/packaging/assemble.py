@@ -73,8 +73,10 @@ def make_wheel(bundle: Path, target: Target, staging: Path) -> None:
     shutil.copytree(ROOT / "clients/python", staging, ignore=LEFTOVERS)
     shutil.copytree(bundle, staging / "src/pytest_freshet/program")
     shutil.copy(Path(__file__).with_name("freshet_command.py"), staging / "src")
-    with (staging / "pyproject.toml").open("a") as settings:
-        settings.write(WHEEL_SETTINGS.format(tag=f"{target.baseline}_{target.processor}"))
+    # With the same version as the plugin alone, pip would not install this wheel over it.
+    settings = staging / "pyproject.toml"
+    text = re.sub(r'(?m)^(version = ".*)"', r'\1+program"', settings.read_text())
+    settings.write_text(text + WHEEL_SETTINGS.format(tag=f"{target.baseline}_{target.processor}"))
     options = ["--quiet", "--no-deps", "--no-build-isolation", "--disable-pip-version-check"]
     subprocess.run(
         [sys.executable, "-m", "pip", "wheel", *options, "--wheel-dir", DIST, staging], check=True

@@ -38,16 +38,16 @@ def libraries_of(program: Path, origin: Origin) -> dict[str, Path]:
 def without_build_folder(binary: bytes, root: Path) -> bytes:
     """Conda writes its own folder into libraries, as the place of their settings.
 
-    OpenSSL is pointed at the system's certificates, and all else at a folder that only root can
-    make. Each string is padded to its old length.
+    OpenSSL, conda's or Debian's, is pointed at where most systems keep their certificates, and all
+    else at a folder that only root can make. Each string is padded to its old length.
     """
     folder = bytes(root)
 
     def replace(found: re.Match[bytes]) -> bytes:
-        text = found[0].replace(folder + b"/ssl/cert", b"/etc/ssl/cert")
+        text = re.sub(rb".*/ssl/cert", b"/etc/ssl/cert", found[0])
         return text.replace(folder, b"/opt/freshet").ljust(len(found[0]), b"\0")
 
-    return re.sub(re.escape(folder) + rb"[^\0]*", replace, binary)
+    return re.sub(rb"(%s|/usr/lib/ssl/cert)[^\0]*" % re.escape(folder), replace, binary)
 
 
 def copy_binary(source: Path, target: Path, origin: Origin) -> None:

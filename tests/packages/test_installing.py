@@ -35,6 +35,9 @@ def test_the_debian_package(package, run_example, tmp_path):
 
 def test_the_wheel(package, run_example, tmp_path):
     run(sys.executable, "-m", "venv", "venv", cwd=tmp_path)
+    # Those who have the plugin alone get the program too.
+    plugin = shutil.copytree(ROOT / "clients/python", tmp_path / "plugin")
+    run("venv/bin/pip", "install", "--quiet", "--no-deps", plugin, cwd=tmp_path)
     run("venv/bin/pip", "install", "--quiet", package("*_x86_64.whl"), cwd=tmp_path)
     run_example([tmp_path / "venv/bin/freshet"], python=tmp_path / "venv/bin/python")
 

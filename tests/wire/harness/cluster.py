@@ -134,7 +134,7 @@ def children_of(parent):
 
 
 def postgres_program(name):
-    return next(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), name)
+    return max(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), default=name)
 
 
 def free_port():

@@ -142,6 +142,19 @@ def test(freshet, name):
     check_that_killing_stops_servers(command, tmp_path, env, servers)
 
 
+def test_a_forked_child_does_not_keep_a_killed_runs_server(site, tmp_path):
+    script = """
+import os, pathlib, signal
+from pytest_freshet import Server
+server = Server.serve()
+if os.fork() == 0:
+    pathlib.Path("child.arrived").write_text(server.endpoint)
+signal.pause()
+"""
+    env = clean_environment() | {"PYTHONPATH": str(site), "FRESHET_BINARY": find_binary()}
+    check_that_killing_stops_servers([sys.executable, "-c", script], tmp_path, env, servers=1)
+
+
 def test_records_reads_through_empty_pages(freshet):
     table = create_table(freshet, tags={"freshet:shards": "1"})
     table.put("a")

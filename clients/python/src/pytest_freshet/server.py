@@ -6,6 +6,7 @@ import select
 import shutil
 import subprocess
 import tempfile
+import weakref
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
@@ -33,6 +34,19 @@ def find_binary() -> str:
 def clean_environment() -> dict[str, str]:
     """This process's environment without the variables that would configure a server."""
     return {name: value for name, value in os.environ.items() if not name.startswith("FRESHET_")}
+
+
+# A forked child must not hold a server's input open, or the server would outlive its launcher.
+_inputs: weakref.WeakSet[IO[bytes]] = weakref.WeakSet()
+
+
+def _close_inputs() -> None:
+    for pipe in _inputs:
+        pipe.close()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_close_inputs)
 
 
 class Server:
@@ -64,6 +78,8 @@ class Server:
             stderr=self._log,
             bufsize=0,
         )
+        assert self.process.stdin is not None
+        _inputs.add(self.process.stdin)
         self._stopped = False
         self.endpoint = self._read_endpoint()
         self.env["FRESHET_PORT"] = str(self.port)
