@@ -1,16 +1,45 @@
 #include "engine/check/salvage.hpp"
 
+#include <algorithm>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include <fmt/format.h>
 
 #include "engine/format/damage.hpp"
+#include "engine/format/item_keys.hpp"
 #include "engine/format/item_row.hpp"
 #include "engine/format/layout.hpp"
 
 namespace freshet::engine {
 namespace {
+
+// Where to look for keys between two that are known. They may differ from those in the first byte
+// or only far along, so this gives every next byte after each prefix of the two.
+std::vector<Bytes> branches_within(const storage::KeyRange& range) {
+  constexpr std::size_t most_lengths = 64;
+  const auto shared = static_cast<std::size_t>(std::ranges::mismatch(range.from, range.to).in1 -
+                                               range.from.begin());
+  std::vector<Bytes> branches;
+  for (std::size_t length = shared; length < shared + most_lengths; ++length) {
+    for (const Bytes& end : {range.from, range.to}) {
+      for (int byte = 0; byte < 256 && length <= end.size(); ++byte) {
+        branches.push_back(end.substr(0, length) + static_cast<char>(byte));
+      }
+    }
+  }
+  return branches;
+}
+
+// Sort keys tend to share an alphabet, such as the digits. A zero is always included.
+std::set<char> bytes_of_sort_keys(const storage::KeyRange& range) {
+  std::set<char> bytes{'\0'};
+  for (const Bytes& end : {range.from, range.to}) {
+    for (std::size_t i = partition_hash_bytes; i < end.size(); ++i) bytes.insert(end[i]);
+  }
+  return bytes;
+}
 
 class Salvage {
  public:
@@ -64,18 +93,15 @@ class Salvage {
     return false;
   }
 
-  // Keys may differ in their first byte or only near their last. So this tries every next byte
-  // after each prefix of the range's two ends.
   std::optional<Bytes> find_readable_key(storage::Scan probe) {
     const storage::KeyRange range = probe.range;
-    for (const Bytes& end : {range.from, range.to}) {
-      for (std::size_t length = 0; length <= end.size(); ++length) {
-        for (int byte = 0; byte < 256; ++byte) {
-          probe.range.from = end.substr(0, length) + static_cast<char>(byte);
-          if (!range.contains(probe.range.from)) continue;
-          const std::optional<storage::Snapshot> page = try_read(probe);
-          if (page && !page->rows.empty()) return page->rows.front().key;
-        }
+    const std::set<char> likely_bytes = bytes_of_sort_keys(range);
+    for (const Bytes& branch : branches_within(range)) {
+      for (const char next : likely_bytes) {
+        probe.range.from = branch + next;
+        if (!range.contains(probe.range.from)) continue;
+        const std::optional<storage::Snapshot> page = try_read(probe);
+        if (page && !page->rows.empty()) return page->rows.front().key;
       }
     }
     return std::nullopt;

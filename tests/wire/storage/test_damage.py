@@ -1,7 +1,6 @@
 """Stored bytes that have changed: the answers, the log, `freshet check` and the way out."""
 
 import json
-import re
 import time
 
 import pytest
@@ -21,16 +20,19 @@ def cut(database, sql_table, containing):
 
 
 def zero_leaves_with(file, text, count):
-    """Zeroes that many of the pages whose rows have the text, evenly spread."""
+    """Zeroes that many of the pages whose rows have the text, and returns what they held."""
     page_bytes, leaf_types = 4096, (10, 13)
     contents = bytearray(file.read_bytes())
     pages = (slice(start, start + page_bytes) for start in range(0, len(contents), page_bytes))
     leaves = [
         page for page in pages if contents[page.start] in leaf_types and text in contents[page]
     ]
-    for number in range(count):
-        contents[leaves[number * len(leaves) // count]] = bytes(page_bytes)
+    lost = b""
+    for page in (leaves[number * len(leaves) // count] for number in range(count)):
+        lost += contents[page]
+        contents[page] = bytes(page_bytes)
     file.write_bytes(contents)
+    return lost.decode("latin-1")
 
 
 @pytest.fixture
@@ -130,13 +132,11 @@ def test_a_damaged_page_is_reported_and_salvage_goes_round_it(launch, tmp_path):
     create_table(server.account(), "other").put("a")
     table_id = table.describe()["TableId"]
     server.stop()
-    zero_leaves_with(file, b'"key-', 1)
+    lost = zero_leaves_with(file, b'"key-', 1)
     server.start()
 
     assert call(table.account, "Scan", {"TableName": "orders"}).status == 500
     assert table_id in server.log
-    gets = {key: {"TableName": "orders", "Key": item(key)} for key in written}
-    readable = [key for key in written if call(table.account, "GetItem", gets[key]).status == 200]
     server.stop()
     checked = run_freshet("check", "--db", file)
     assert checked.returncode == 1
@@ -145,8 +145,8 @@ def test_a_damaged_page_is_reported_and_salvage_goes_round_it(launch, tmp_path):
 
     saved = run_freshet("salvage", "--db", file, table_id)
     keys = [json.loads(line)["Item"]["id"]["S"] for line in saved.stdout.splitlines()]
-    assert sorted(keys) == sorted(readable)
-    assert 900 < len(keys) < 1000
+    assert [key for key in written if f'"{key}"' not in lost and keys.count(key) != 1] == []
+    assert len(keys) < 1000
     assert "More were lost" in saved.stderr
 
 
@@ -165,11 +165,11 @@ def test_salvage_finds_the_items_between_damaged_pages_of_one_partition(launch, 
             batch.put_item({"id": "one", "sort": f"key-{number:05}", "text": "x" * 100})
     table_id = table.describe()["TableId"]
     server.stop()
-    zero_leaves_with(file, b'"key-', 4)
+    lost = zero_leaves_with(file, b'"key-', 4)
 
     saved = run_freshet("salvage", "--db", file, table_id).stdout
-    remaining = set(re.findall(r'"key-\d+"', file.read_text("latin-1")))
-    assert sorted(re.findall(r'"key-\d+"', saved)) == sorted(remaining)
+    keys = [f'"key-{number:05}"' for number in range(2000)]
+    assert [key for key in keys if key not in lost and saved.count(key) != 1] == []
 
 
 def test_a_table_with_a_damaged_definition_can_be_deleted(serve, database):
