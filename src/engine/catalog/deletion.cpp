@@ -71,8 +71,8 @@ void finish_purge(Transaction& txn, LockedTable& locked, bool erased_shards) {
 
   locked.head.purge_owner.reset();
   locked.head.deadline(Deadline::Purge).reset();
-  const storage::Scan shards = layout::whole(storage::Space::Shards, locked.id().text(), 1);
-  forget_if_spent(locked, !erased_shards && !txn.raw().read({.scan = shards}).rows.empty());
+  const storage::Read shards{.scan = layout::whole(storage::Space::Shards, locked.id().text(), 1)};
+  forget_if_spent(locked, !erased_shards && !txn.raw().read(shards).rows.empty());
 }
 
 void forget_if_spent(LockedTable& locked, bool has_shards) {

@@ -103,6 +103,13 @@ void give_up_on_streams(Context& context, const Table& table) {
   txn.commit();
 }
 
+bool has_old_records(Context& context, const TableId& table, const Shard& shard, Instant cutoff) {
+  if (shard.trimmed == shard.end || shard.trimmed.time() >= cutoff) return false;
+  // Built within a && or a ?:, GCC 12 would destroy its members again at a later exception.
+  const storage::Read oldest{.scan = old_records(table, shard, cutoff, 1)};
+  return !context.read(oldest).rows.empty();
+}
+
 // Reads the shards without the table's lock, and takes it only where there seems to be work.
 void sweep_table(Run& run, const Table& table, Instant now) {
   const Instant cutoff = cutoff_for(table, run.context.options, now);
@@ -111,8 +118,7 @@ void sweep_table(Run& run, const Table& table, Instant now) {
   const auto trim = [&](const storage::Row& row) {
     const auto shard = decode<Shard>(row.value);
     const storage::RowKey shard_row{Space::Shards, table.id.text(), row.key};
-    bool more = shard.trimmed != shard.end && shard.trimmed.time() < cutoff &&
-                !run.context.read({.scan = old_records(table.id, shard, cutoff, 1)}).rows.empty();
+    bool more = has_old_records(run.context, table.id, shard, cutoff);
     while (more && !run.stopping()) more = trim_step(run, table.id, shard_row, now);
     if (is_closed_by(shard, cutoff)) {
       if (spent.empty() || spent.back().size() == rows_per_step) spent.emplace_back();
