@@ -106,6 +106,11 @@ extern "C" PGresult* PQexec(PGconn* conn, const char* query) {
   return usual(conn, query);
 }
 
+// These two libraries leak what they were building when an allocation fails.
+extern "C" const char* __lsan_default_suppressions() {
+  return "leak:nlohmann::\nleak:PQmakeEmptyPGresult\n";
+}
+
 void* operator new(std::size_t bytes) {
   if (void* memory = freshet::faults::allocate(bytes)) return memory;
   throw std::bad_alloc();
