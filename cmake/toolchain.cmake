@@ -27,6 +27,10 @@ if(FRESHET_SANITIZE)
   add_compile_options(-fsanitize=${FRESHET_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${FRESHET_SANITIZE})
+  if(FRESHET_SANITIZE STREQUAL "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # Asio has fences, which TSan does not follow, beside the locks that it does.
+    add_compile_options(-Wno-tsan)
+  endif()
 endif()
 
 # Keeps the checkout's path out of __FILE__, and so out of the program and the compiler's cache.

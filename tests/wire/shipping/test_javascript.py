@@ -18,7 +18,7 @@ pytestmark = pytest.mark.xdist_group("javascript")
 
 TOOLS = ROOT / "node_modules/.bin"
 RUNNERS = {
-    "vitest": [TOOLS / "vitest", "run", "--maxWorkers=2", "--testTimeout=120000"],
+    "vitest": [TOOLS / "vitest", "run", "--minWorkers=2", "--maxWorkers=2", "--testTimeout=120000"],
     "jest": [TOOLS / "jest", "--maxWorkers=2", "--testTimeout=120000"],
 }
 WORKER_TESTS = {
