@@ -23,12 +23,13 @@ pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(pqxx REQUIRED IMPORTED_TARGET libpqxx>=6.4 libpq>=14)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.35)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1>=0.2.5)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 # Lowest first: a layer may use only those that precede it.
 foreach(layer
-    src/platform src/base src/model src/http src/auth src/storage src/expression src/engine
-    src/api src/console src/server src/client src/project backends/sqlite backends/postgres
-    src/cli)
+    src/platform src/base src/model src/http src/auth src/storage src/s3 src/expression
+    src/engine src/api src/console src/server src/client src/project backends/sqlite
+    backends/postgres src/cli)
   add_subdirectory(${layer})
 endforeach()
 

@@ -10,6 +10,7 @@ namespace freshet::api {
 std::span<const Route> item_routes();
 std::span<const Route> partiql_routes();
 std::span<const Route> table_routes();
+std::span<const Route> transfer_routes();
 std::span<const Route> vector_routes();
 // DynamoDB Streams is a service of its own, with another prefix in X-Amz-Target.
 std::span<const Route> stream_routes();

@@ -1,12 +1,13 @@
 #include "base/codec.hpp"
 
 #include <algorithm>
+#include <memory>
+#include <new>
 #include <stdexcept>
 
 #include <boost/algorithm/hex.hpp>
 #include <libdeflate.h>
 #include <openssl/evp.h>
-#include <openssl/sha.h>
 
 #include "base/ascii.hpp"
 
@@ -19,6 +20,14 @@ const unsigned char* raw(std::string_view bytes) {
 }
 
 bool is_base64_digit(char c) { return is_alphanumeric(c) || c == '+' || c == '/'; }
+
+Bytes digest_of(std::string_view bytes, const EVP_MD* algorithm) {
+  Bytes digest(EVP_MD_get_size(algorithm), '\0');
+  if (EVP_Digest(bytes.data(), bytes.size(), raw(digest), nullptr, algorithm, nullptr) != 1) {
+    throw std::runtime_error("OpenSSL cannot compute a digest");
+  }
+  return digest;
+}
 
 }  // namespace
 
@@ -55,11 +64,21 @@ std::uint32_t crc32_of(std::string_view bytes, std::uint32_t so_far) {
 Bytes sha256_of(std::string_view bytes) {
   // Otherwise OpenSSL would look the algorithm up at every call, under a lock.
   static const EVP_MD* const sha256 = EVP_MD_fetch(nullptr, "SHA256", nullptr);
-  Bytes digest(SHA256_DIGEST_LENGTH, '\0');
-  if (EVP_Digest(bytes.data(), bytes.size(), raw(digest), nullptr, sha256, nullptr) != 1) {
-    throw std::runtime_error("OpenSSL cannot compute SHA-256");
-  }
-  return digest;
+  return digest_of(bytes, sha256);
+}
+
+Bytes md5_of(std::string_view bytes) { return digest_of(bytes, EVP_md5()); }
+
+Bytes gzip(std::string_view plain) {
+  // The reader is usually on the same machine or network, so time matters more than size.
+  constexpr int fastest_level = 1;
+  thread_local const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)>
+      compressor(libdeflate_alloc_compressor(fastest_level), libdeflate_free_compressor);
+  if (!compressor) throw std::bad_alloc();
+  Bytes compressed(libdeflate_gzip_compress_bound(compressor.get(), plain.size()), '\0');
+  compressed.resize(libdeflate_gzip_compress(compressor.get(), plain.data(), plain.size(),
+                                             compressed.data(), compressed.size()));
+  return compressed;
 }
 
 }  // namespace freshet

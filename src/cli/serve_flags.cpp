@@ -1,6 +1,7 @@
 #include "cli/serve_flags.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <thread>
 
 #include "cli/project_flags.hpp"
@@ -14,6 +15,11 @@ constexpr auto sync_modes = enum_names<storage::Sync>({
 });
 
 constexpr auto recreated_stream_modes = enum_names<bool>({{false, "hide"}, {true, "keep"}});
+
+bool is_folder(std::string_view path) {
+  std::error_code ignored;
+  return std::filesystem::is_directory(path, ignored);
+}
 
 }  // namespace
 
@@ -52,6 +58,8 @@ void add_serve_flags(FlagSet flags, ServeOptions& options) {
              "Behave as AWS may on a bad day. --realistic=SEED repeats a run");
   flags.choice("--recreated-streams", engine.keep_recreated_streams, recreated_stream_modes,
                "What becomes of a deleted table's streams once its name is reused (hide)");
+  flags.checked("--s3-dir", "DIR", engine.s3_dir, is_folder, "a folder that exists",
+                "The folder whose folders are the buckets of exports and imports");
   flags.size("--hot-tier-cap", engine.hot_tier_cap_bytes,
              "Memory for all tables' hot tiers (128MB)");
   flags.size("--vector-cache", engine.vector_cache_bytes,

@@ -23,6 +23,12 @@
 namespace freshet::cli {
 namespace {
 
+engine::Options engine_options_for(const ServeOptions& options) {
+  engine::Options engine = options.engine;
+  engine.accounts_own_buckets = !options.credentials_file.empty() && !options.shared;
+  return engine;
+}
+
 server::Options access_for(const ServeOptions& options) {
   server::Options access{.test_controls = options.test_controls,
                          .shared = options.shared,
@@ -75,7 +81,7 @@ struct Service::Parts {
       : options(std::move(given)),
         access(access_for(options)),
         store(open_database(options.database, options.sync)),
-        engine(*store, options.engine, metrics),
+        engine(*store, engine_options_for(options), metrics),
         dispatcher(server::make_dispatcher(engine, metrics, access)) {}
 
   void start_jobs() {

@@ -1,7 +1,7 @@
 # Lowest first. The layers above `txn` hide it, so no code outside the engine can include the
 # engine's Context, open a transaction or read a stored byte.
 freshet_layer(engine_options FILES options.hpp observer.hpp USES base)
-freshet_layer(engine_schema FOLDER schema USES engine_options model)
+freshet_layer(engine_schema FOLDER schema USES engine_options model s3)
 freshet_layer(engine_format FOLDER format
   USES engine_schema expression storage
   PRIVATE nlohmann_json::nlohmann_json)
@@ -20,9 +20,12 @@ freshet_layer(engine_catalog FOLDER catalog USES engine_schema HIDES engine_txn 
 freshet_layer(engine_snapshots FOLDER snapshots
   USES model
   HIDES engine_txn engine_write engine_streams engine_catalog)
+freshet_layer(engine_transfers FOLDER transfers
+  USES engine_schema
+  HIDES engine_txn engine_read engine_write engine_catalog)
 freshet_layer(engine_jobs FOLDER jobs
   USES engine_options
-  HIDES engine_txn engine_write engine_streams engine_catalog
+  HIDES engine_txn engine_write engine_streams engine_catalog engine_transfers
   PRIVATE Threads::Threads)
 freshet_layer(engine_upgrade FOLDER upgrade
   USES storage
@@ -32,5 +35,5 @@ freshet_layer(engine_check FOLDER check USES model storage HIDES engine_format)
 
 freshet_layer(engine FILES engine.hpp engine.cpp
   USES engine_catalog engine_read engine_write engine_partiql engine_streams engine_jobs
-       engine_vectors engine_snapshots
+       engine_vectors engine_snapshots engine_transfers
   HIDES engine_txn)

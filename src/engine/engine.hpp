@@ -11,6 +11,7 @@
 #include "engine/snapshots/snapshots.hpp"
 #include "engine/streams/lineage.hpp"
 #include "engine/streams/streams.hpp"
+#include "engine/transfers/transfers.hpp"
 #include "engine/vectors/searcher.hpp"
 #include "engine/write/write_request.hpp"
 
@@ -47,6 +48,7 @@ class Engine {
   Streams streams() { return Streams(*context_); }
   Lineage lineage() { return Lineage(*context_); }
   Snapshots snapshots(const std::string& account) { return {*context_, account}; }
+  Transfers transfers() { return Transfers(*context_); }
   Scheduler& jobs() { return scheduler_; }
 
   // Queues the request without waiting. `done` runs once the write is durable or has failed: on a

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "base/enum_names.hpp"
 #include "base/time.hpp"
@@ -29,7 +30,8 @@ struct Options {
   // How often old records are trimmed, and how often expired items are deleted.
   Duration sweep_interval = std::chrono::hours(1);
   Duration expiry_interval = std::chrono::seconds(1);
-  // How long tables stay CREATING and DELETING, and streams ENABLING and DISABLING.
+  // How long tables stay CREATING and DELETING, streams ENABLING and DISABLING, and transfers
+  // waiting to begin.
   Duration control_plane_delay{0};
   // Whether a deleted table's streams stay readable once its name is created again.
   bool keep_recreated_streams = false;
@@ -39,6 +41,10 @@ struct Options {
   std::optional<std::uint32_t> realistic_seed;
   // A lag gives way once a table's history is larger than this.
   std::int64_t max_lag_bytes = std::int64_t{64} << 20;
+  // The folder whose folders stand in for S3's buckets. If it is empty, no bucket exists.
+  std::string s3_dir;
+  // Whether that folder has one for each account, and the buckets are in those.
+  bool accounts_own_buckets = false;
   std::size_t hot_tier_cap_bytes = std::size_t{128} << 20;
   std::size_t vector_cache_bytes = std::size_t{512} << 20;
 };

@@ -13,15 +13,6 @@
 namespace freshet::http {
 namespace {
 
-// Clients are usually on the same machine or network, so time matters more than size.
-constexpr int fastest_level = 1;
-
-template <class Codec>
-auto owned(Codec* codec, void (*release)(Codec*)) {
-  if (codec == nullptr) throw std::bad_alloc();
-  return std::unique_ptr<Codec, void (*)(Codec*)>(codec, release);
-}
-
 // A weight such as "q=0.0" rules a coding out.
 bool has_zero_weight(const beast::http::param_list& parameters) {
   return std::ranges::any_of(parameters, [](const auto& parameter) {
@@ -30,15 +21,6 @@ bool has_zero_weight(const beast::http::param_list& parameters) {
 }
 
 }  // namespace
-
-std::string gzip(std::string_view plain) {
-  thread_local const auto compressor =
-      owned(libdeflate_alloc_compressor(fastest_level), libdeflate_free_compressor);
-  std::string compressed(libdeflate_gzip_compress_bound(compressor.get(), plain.size()), '\0');
-  compressed.resize(libdeflate_gzip_compress(compressor.get(), plain.data(), plain.size(),
-                                             compressed.data(), compressed.size()));
-  return compressed;
-}
 
 std::size_t gunzipped_size(std::string_view compressed) {
   constexpr std::size_t size_field = 4;
@@ -50,7 +32,9 @@ std::size_t gunzipped_size(std::string_view compressed) {
 std::optional<std::string> gunzip(std::string_view compressed, std::size_t max_bytes) {
   const std::size_t size = gunzipped_size(compressed);
   if (size > max_bytes) return std::nullopt;
-  const auto decompressor = owned(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> decompressor(
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  if (!decompressor) throw std::bad_alloc();
   std::string plain(size, '\0');
   std::size_t consumed = 0;
   const libdeflate_result result =

@@ -9,8 +9,6 @@
 
 namespace freshet::http {
 
-std::string gzip(std::string_view plain);
-
 // The size that the data claims to inflate to. gunzip() holds it to that.
 std::size_t gunzipped_size(std::string_view compressed);
 // Nullopt unless this is one whole gzip member of at most `max_bytes` when inflated.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/codec.hpp"
 #include "http/gzip.hpp"
 #include "http/limits.hpp"
 #include "model/json_shape.hpp"
@@ -43,7 +44,7 @@ http::Response json_response(api::Body body) {
 
 void compress(http::Response& response, const http::Request& request) {
   if (response.body().size() > max_uncompressed_answer_bytes && http::accepts_gzip(request)) {
-    response.body() = http::gzip(response.body());
+    response.body() = gzip(response.body());
     response.insert("Content-Encoding", "gzip");
   }
 }

@@ -65,6 +65,7 @@ Router::Router(Metrics& metrics, bool test_controls)
   add(dynamodb, api::item_routes());
   add(dynamodb, api::partiql_routes());
   add(dynamodb, api::table_routes());
+  add(dynamodb, api::transfer_routes());
   add(dynamodb, api::vector_routes());
   add(streams, api::stream_routes());
 

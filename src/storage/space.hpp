@@ -24,6 +24,7 @@ enum class Space : std::uint8_t {
   Records,
   History,
   Snapshots,
+  Transfers,
 };
 
 // The SQL table that holds a space.
@@ -50,6 +51,7 @@ inline constexpr auto sql_tables = std::to_array<SqlTable>({
     {"records", "table_id", true},
     {"history", "table_id"},
     {"snapshots", "scope"},
+    {"transfers", "scope"},
 });
 
 inline constexpr std::size_t space_count = sql_tables.size();

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "client/descriptor.hpp"
+#include "base/descriptor.hpp"
 #include "client/runtime/environment.hpp"
 
 namespace freshet::client {

@@ -5,6 +5,7 @@
 
 #include <doctest/doctest.h>
 
+#include "base/codec.hpp"
 #include "http/gzip.hpp"
 #include "http/url.hpp"
 

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
+#include "base/codec.hpp"
 #include "captured_log.hpp"
 #include "http/byte_budget.hpp"
 #include "http/gzip.hpp"

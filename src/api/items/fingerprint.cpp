@@ -37,6 +37,12 @@ Bytes fingerprint_of(const Fields& in, std::initializer_list<std::string_view> m
   }));
 }
 
+Bytes fingerprint_of(const Fields& in) {
+  JsonWriter out;
+  write_sorted(out, in.json());
+  return sha256_of(std::move(out).take());
+}
+
 std::optional<engine::IdempotencyToken> read_token(const Fields& in, std::string_view actions) {
   const auto text = in.optional_string("ClientRequestToken", {.min = 1, .max = 36});
   if (!text) return std::nullopt;

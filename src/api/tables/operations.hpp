@@ -10,8 +10,6 @@ Operation create_table, describe_table, update_table, delete_table, list_tables;
 Operation tag_resource, untag_resource, list_tags_of_resource;
 // time_to_live.cpp
 Operation update_time_to_live, describe_time_to_live;
-// continuous_backups.cpp
-Operation update_continuous_backups, describe_continuous_backups;
 // contributor_insights.cpp
 Operation update_contributor_insights, describe_contributor_insights, list_contributor_insights;
 // resource_policy.cpp

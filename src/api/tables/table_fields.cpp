@@ -50,17 +50,18 @@ std::vector<KeyElement> read_key(const Fields& in, std::int64_t max_elements) {
   return key;
 }
 
-CapacityRequest read_capacity(const Fields& in) {
+// The names of a restore's members end in `suffix`.
+CapacityRequest read_capacity(const Fields& in, const std::string& suffix = "") {
   CapacityRequest capacity;
-  if (const auto units = in.optional_object("ProvisionedThroughput")) {
+  if (const auto units = in.optional_object("ProvisionedThroughput" + suffix)) {
     const std::int64_t write = units->integer("WriteCapacityUnits", {.min = 1});
     capacity.provisioned = {units->integer("ReadCapacityUnits", {.min = 1}), write};
   }
-  if (const auto units = in.optional_object("OnDemandThroughput")) {
+  if (const auto units = in.optional_object("OnDemandThroughput" + suffix)) {
     capacity.on_demand_limit = {units->optional_integer("MaxReadRequestUnits"),
                                 units->optional_integer("MaxWriteRequestUnits")};
   }
-  if (const auto units = in.optional_object("WarmThroughput")) {
+  if (const auto units = in.optional_object("WarmThroughput" + suffix)) {
     capacity.warm = {units->optional_integer("ReadUnitsPerSecond", {.min = 1}),
                      units->optional_integer("WriteUnitsPerSecond", {.min = 1})};
   }
@@ -97,6 +98,15 @@ IndexRequest read_index(const Fields& in, IndexKind kind) {
   return index;
 }
 
+std::optional<EncryptionRequest> read_encryption(const Fields& in, std::string_view member) {
+  const std::optional<Fields> encryption = in.optional_object(member);
+  if (!encryption) return std::nullopt;
+  return EncryptionRequest{
+      encryption->optional_boolean("Enabled"),
+      encryption->optional_choice("SSEType", encryption_types),
+      std::optional<std::string>(encryption->optional_string("KMSMasterKeyId", {.max = 2048}))};
+}
+
 TableSettings read_settings(const Fields& in) {
   TableSettings settings;
   for (const Fields& attribute : objects_if_any(in, "AttributeDefinitions")) {
@@ -109,12 +119,7 @@ TableSettings read_settings(const Fields& in) {
     settings.stream = {stream->boolean("StreamEnabled"),
                        stream->optional_choice("StreamViewType", stream_view_types)};
   }
-  if (const auto encryption = in.optional_object("SSESpecification")) {
-    settings.encryption = {
-        encryption->optional_boolean("Enabled"),
-        encryption->optional_choice("SSEType", encryption_types),
-        std::optional<std::string>(encryption->optional_string("KMSMasterKeyId", {.max = 2048}))};
-  }
+  settings.encryption = read_encryption(in, "SSESpecification");
   if (const auto table_class = in.optional_choice("TableClass", table_classes)) {
     settings.table_class = table_classes.name_of(*table_class);
   }
@@ -194,6 +199,25 @@ TableChange read_table_change(const Fields& in) {
     read_vector_index_update(update, change);
   }
   return change;
+}
+
+RestoreOverrides read_restore_overrides(const Fields& in) {
+  constexpr auto index_overrides = enum_names<IndexKind>({
+      {IndexKind::Global, "GlobalSecondaryIndexOverride"},
+      {IndexKind::Local, "LocalSecondaryIndexOverride"},
+      {IndexKind::Vector, "VectorIndexOverride"},
+  });
+  RestoreOverrides overrides;
+  overrides.settings.billing = in.optional_choice("BillingModeOverride", billing_modes);
+  overrides.settings.capacity = read_capacity(in, "Override");
+  overrides.settings.encryption = read_encryption(in, "SSESpecificationOverride");
+  for (const auto& [kind, member] : index_overrides.entries) {
+    const auto indexes = in.optional_objects(member);
+    if (!indexes) continue;
+    std::vector<IndexRequest>& kept = overrides.indexes[kind];
+    for (const Fields& index : *indexes) kept.push_back(read_index(index, kind));
+  }
+  return overrides;
 }
 
 Tags read_tags(const Fields& in) {

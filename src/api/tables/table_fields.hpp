@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/protocol/fields.hpp"
+#include "engine/schema/restore_rules.hpp"
 #include "engine/schema/table_request.hpp"
 
 namespace freshet::api {
@@ -11,6 +12,8 @@ inline constexpr Bounds tag_key_length{.min = 1, .max = 128};
 // The bodies of CreateTable and UpdateTable.
 engine::NewTable read_new_table(const Fields& in);
 engine::TableChange read_table_change(const Fields& in);
+// The overrides of the two operations that restore a table.
+engine::RestoreOverrides read_restore_overrides(const Fields& in);
 
 // The member Tags, which may be absent.
 engine::Tags read_tags(const Fields& in);

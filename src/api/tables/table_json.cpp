@@ -26,12 +26,7 @@ void write_capacity(JsonWriter& out, const Capacity& capacity, Status status, In
     out.integer("ReadCapacityUnits", capacity.provisioned.read);
     out.integer("WriteCapacityUnits", capacity.provisioned.write);
   });
-  if (const auto& limit = capacity.on_demand_limit; limit && *limit != Throughput()) {
-    out.object("OnDemandThroughput", [&] {
-      if (limit->read != 0) out.integer("MaxReadRequestUnits", limit->read);
-      if (limit->write != 0) out.integer("MaxWriteRequestUnits", limit->write);
-    });
-  }
+  write_on_demand_limit(out, capacity);
   // Terraform waits for this to be ACTIVE, whether or not it was asked for.
   out.object("WarmThroughput", [&] {
     const Throughput warm = warm_throughput(capacity);
@@ -70,14 +65,8 @@ void write_vector_spec(JsonWriter& out, const IndexSpec& index) {
 void write_index(JsonWriter& out, const TableDescription& table, std::size_t position) {
   const IndexSpec& index = table.spec.indexes[position];
   const auto& [status, usage, allocating] = table.indexes.at(position);
-  out.string("IndexName", index.name);
+  write_index_definition(out, index);
   out.string("IndexArn", fmt::format("{}/index/{}", table.arn.text(), index.name));
-  if (index.is_vector()) {
-    write_vector_spec(out, index);
-  } else {
-    write_key_schema(out, index.key);
-  }
-  out.object("Projection", [&] { write_projection(out, index); });
   out.integer("IndexSizeBytes", usage.bytes);
   out.integer("ItemCount", usage.items);
   if (index.is_local()) return;
@@ -111,12 +100,7 @@ void write_definitions(JsonWriter& out, const std::vector<KeyAttribute>& definit
 }
 
 void write_stream(JsonWriter& out, const TableDescription& table) {
-  if (table.spec.stream) {
-    out.object("StreamSpecification", [&] {
-      out.boolean("StreamEnabled", true);
-      out.string("StreamViewType", stream_view_types.name_of(*table.spec.stream));
-    });
-  }
+  if (table.spec.stream) write_stream_specification(out, "StreamSpecification", *table.spec.stream);
   if (table.latest_stream) {
     out.string("LatestStreamArn", table.latest_stream->text());
     out.string("LatestStreamLabel", table.latest_stream->label.text());
@@ -124,11 +108,10 @@ void write_stream(JsonWriter& out, const TableDescription& table) {
 }
 
 // A key is given as an ARN, an alias or an id, or is left to AWS.
-std::string kms_key_arn(const std::string& key, const TableDescription& table) {
+std::string kms_key_arn(const std::string& key, const Namespace& owner, const TableId& table) {
   if (key.starts_with("arn:")) return key;
-  const Namespace& owner = table.arn.owner;
   return fmt::format("arn:aws:kms:{}:{}:{}{}", owner.region, owner.account,
-                     key.starts_with("alias/") ? "" : "key/", key.empty() ? table.id.text() : key);
+                     key.starts_with("alias/") ? "" : "key/", key.empty() ? table.text() : key);
 }
 
 void write_inert_settings(JsonWriter& out, const TableDescription& table) {
@@ -144,13 +127,16 @@ void write_inert_settings(JsonWriter& out, const TableDescription& table) {
   if (inert.table_class) {
     out.object("TableClassSummary", [&] { out.string("TableClass", *inert.table_class); });
   }
-  if (inert.kms_key) {
-    out.object("SSEDescription", [&] {
-      out.string("Status", "ENABLED");
-      out.string("SSEType", "KMS");
-      out.string("KMSMasterKeyArn", kms_key_arn(*inert.kms_key, table));
-    });
-  }
+  write_encryption(out, table.spec, table.arn.owner, table.id);
+}
+
+void write_restore_summary(JsonWriter& out, const RestoreSummary& restore) {
+  out.object("RestoreSummary", [&] {
+    if (restore.backup_arn) out.string("SourceBackupArn", *restore.backup_arn);
+    out.string("SourceTableArn", restore.source.text());
+    out.timestamp("RestoreDateTime", restore.time);
+    out.boolean("RestoreInProgress", true);
+  });
 }
 
 void write_state(JsonWriter& out, const TableDescription& table) {
@@ -164,6 +150,7 @@ void write_state(JsonWriter& out, const TableDescription& table) {
   write_capacity(out, table.spec.capacity, table.status, table.now);
   write_stream(out, table);
   write_inert_settings(out, table);
+  if (table.restore) write_restore_summary(out, *table.restore);
 }
 
 }  // namespace
@@ -177,6 +164,42 @@ void write_key_schema(JsonWriter& out, const KeySchema& key) {
         out.string("KeyType", key_roles.name_of(role));
       });
     }
+  });
+}
+
+void write_index_definition(JsonWriter& out, const IndexSpec& index) {
+  out.string("IndexName", index.name);
+  if (index.is_vector()) {
+    write_vector_spec(out, index);
+  } else {
+    write_key_schema(out, index.key);
+  }
+  out.object("Projection", [&] { write_projection(out, index); });
+}
+
+void write_on_demand_limit(JsonWriter& out, const Capacity& capacity) {
+  if (const auto& limit = capacity.on_demand_limit; limit && *limit != Throughput()) {
+    out.object("OnDemandThroughput", [&] {
+      if (limit->read != 0) out.integer("MaxReadRequestUnits", limit->read);
+      if (limit->write != 0) out.integer("MaxWriteRequestUnits", limit->write);
+    });
+  }
+}
+
+void write_stream_specification(JsonWriter& out, std::string_view name, StreamViewType view) {
+  out.object(name, [&] {
+    out.boolean("StreamEnabled", true);
+    out.string("StreamViewType", stream_view_types.name_of(view));
+  });
+}
+
+void write_encryption(JsonWriter& out, const TableSpec& spec, const Namespace& owner,
+                      const TableId& table) {
+  if (!spec.inert.kms_key) return;
+  out.object("SSEDescription", [&] {
+    out.string("Status", "ENABLED");
+    out.string("SSEType", "KMS");
+    out.string("KMSMasterKeyArn", kms_key_arn(*spec.inert.kms_key, owner, table));
   });
 }
 

@@ -22,6 +22,16 @@ inline constexpr auto index_lists = enum_names<engine::IndexKind>({
 // The member KeySchema.
 void write_key_schema(JsonWriter& out, const KeySchema& key);
 
+// An index's name, its key or vector, and its projection.
+void write_index_definition(JsonWriter& out, const engine::IndexSpec& index);
+// The member OnDemandThroughput, if there is a limit.
+void write_on_demand_limit(JsonWriter& out, const engine::Capacity& capacity);
+void write_stream_specification(JsonWriter& out, std::string_view name,
+                                engine::StreamViewType view);
+// The member SSEDescription, if the table has a key.
+void write_encryption(JsonWriter& out, const engine::TableSpec& spec, const Namespace& owner,
+                      const TableId& table);
+
 // A TableDescription, as the member `name`.
 void write_table(JsonWriter& out, std::string_view name, const engine::TableDescription& table);
 

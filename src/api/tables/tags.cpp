@@ -11,12 +11,15 @@ namespace {
 // For a missing table, AWS answers ListTagsOfResource with AccessDenied, unlike the other tag
 // operations.
 engine::Tags tags_of(const TableArn& arn, const Call& call) {
+  engine::TableDescription table;
   try {
-    return call.engine().catalog().describe_table(arn).spec.tags;
+    table = call.engine().catalog().describe_table(arn);
   } catch (const ApiError& error) {
     if (error.code() != ErrorCode::ResourceNotFound) throw;
     throw ApiError(ErrorCode::AccessDenied, "There is no table to list the tags of: " + arn.text());
   }
+  if (table.restore) throw wording::table_not_found(arn.table.text());
+  return table.spec.tags;
 }
 
 }  // namespace

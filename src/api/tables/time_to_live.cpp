@@ -3,6 +3,7 @@
 #include "api/tables/table_fields.hpp"
 #include "engine/engine.hpp"
 #include "engine/schema/table_rules.hpp"
+#include "model/wording/tables.hpp"
 
 namespace freshet::api {
 
@@ -23,7 +24,9 @@ Answer update_time_to_live(const Fields& in, const Call& call) {
 
 Answer describe_time_to_live(const Fields& in, const Call& call) {
   const TableArn arn = named_table(in, call.caller());
-  const auto attribute = call.engine().catalog().describe_table(arn).spec.expiry_attribute;
+  const engine::TableDescription table = call.engine().catalog().describe_table(arn);
+  if (table.restore) throw wording::table_not_found(arn.table.text());
+  const std::optional<std::string>& attribute = table.spec.expiry_attribute;
   return body_of([&](JsonWriter& out) {
     out.object("TimeToLiveDescription", [&] {
       if (attribute) out.string("AttributeName", *attribute);

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "client/descriptor.hpp"
+#include "base/descriptor.hpp"
 
 namespace freshet::client {
 

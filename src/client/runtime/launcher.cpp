@@ -13,7 +13,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "client/descriptor.hpp"
+#include "base/descriptor.hpp"
 
 namespace freshet::client {
 

@@ -9,7 +9,7 @@
 #include <fmt/ranges.h>
 
 #include "base/ascii.hpp"
-#include "client/seed/csv.hpp"
+#include "base/csv.hpp"
 
 namespace freshet::client {
 namespace {

@@ -9,8 +9,8 @@
 #include <fmt/format.h>
 
 #include "base/ascii.hpp"
+#include "base/csv.hpp"
 #include "base/json.hpp"
-#include "client/seed/csv.hpp"
 #include "client/seed/json_item.hpp"
 #include "model/value_rules.hpp"
 

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "client/descriptor.hpp"
+#include "base/descriptor.hpp"
 #include "client/seed/options.hpp"
 #include "client/seed/seed_table.hpp"
 #include "client/seed/text_file.hpp"

@@ -8,9 +8,9 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "base/descriptor.hpp"
 #include "base/mutex.hpp"
 #include "base/printable.hpp"
-#include "client/descriptor.hpp"
 #include "client/terminal.hpp"
 #include "client/trigger/lambda_event.hpp"
 #include "client/trigger/parallel.hpp"

@@ -12,7 +12,7 @@
 #include <boost/asio/writable_pipe.hpp>
 #include <unistd.h>
 
-#include "client/descriptor.hpp"
+#include "base/descriptor.hpp"
 #include "client/runtime/spawn.hpp"
 #include "client/waiting.hpp"
 #include "platform/platform.hpp"

@@ -6,10 +6,11 @@
 #include "engine/catalog/damaged_tables.hpp"
 #include "engine/catalog/deletion.hpp"
 #include "engine/catalog/lag.hpp"
+#include "engine/catalog/named_table.hpp"
 #include "engine/catalog/redefinition.hpp"
+#include "engine/catalog/transfer_lifecycle.hpp"
 #include "engine/catalog/vector_lifecycle.hpp"
 #include "engine/format/layout.hpp"
-#include "engine/schema/vector_values.hpp"
 #include "engine/txn/lookup.hpp"
 #include "model/wording/tables.hpp"
 #include "storage/paging.hpp"
@@ -17,78 +18,9 @@
 namespace freshet::engine {
 namespace {
 
-constexpr std::size_t rows_per_page = 256;
-
-TableDescription describe(const Table& table, const Head& head, Instant now) {
-  TableDescription description{.arn = table.arn,
-                               .id = table.id,
-                               .status = status_of(table, now),
-                               .created_at = table.created_at,
-                               .now = now,
-                               .spec = table.spec,
-                               .usage = head.usage};
-  for (const IndexSpec& index : table.spec.indexes) {
-    const IndexId id = table.index_ids.at(index.name);
-    Status status = description.status == Status::Updating ? Status::Active : description.status;
-    const bool building = head.backfill_of(id) != nullptr;
-    if (building) status = Status::Creating;
-    description.indexes.push_back(
-        {.status = status,
-         .usage = head.usage_of(id),
-         .allocating = building && index.is_vector() && is_delayed(table.allocating_until, now)});
-  }
-  if (const IndexSpec* deleting = deleting_index_of(table, now)) {
-    description.spec.indexes.push_back(*deleting);
-    description.indexes.push_back({Status::Deleting});
-  }
-  for (const IndexSpec* index : one_index_per_vector(table.spec)) {
-    description.usage.bytes -= head.vector_state_of(table.index_ids.at(index->name)).list_excess;
-  }
-  if (table.latest_stream) description.latest_stream = table.stream_arn(*table.latest_stream);
-  return description;
-}
-
-TableDescription commit_and_describe(Transaction& txn, const LockedTable& locked) {
-  txn.commit();
-  return describe(locked.table(), locked.head, txn.now());
-}
-
 ApiError in_use(const Table& table, std::string_view doing) {
   return wording::table_in_use(doing, table.arn.table.text());
 }
-
-// A transaction that holds the catalog's lock, and that of the table that had the name when the
-// call began. If that table is deleted while the call waits, the call fails: it never moves on to a
-// later table of the same name.
-class NamedTableTransaction : public Transaction {
- public:
-  NamedTableTransaction(Context& context, const TableArn& arn)
-      : NamedTableTransaction(context, arn, id_of(context, arn)) {}
-
-  LockedTable& locked() { return *locked_; }
-
- private:
-  static TableId id_of(Context& context, const TableArn& arn) {
-    if (auto id = look_up_id(context, arn)) return *std::move(id);
-    throw table_not_found(arn.table);
-  }
-
-  NamedTableTransaction(Context& context, const TableArn& arn, const TableId& id)
-      : Transaction(context, {layout::catalog_lock, id.text()},
-                    {layout::name(arn), layout::table(id)}) {
-    // A cached definition that is still current spares parsing the stored one.
-    if (const TablePtr cached = context.tables.find(arn.owner, arn.table);
-        cached && cached->id == id) {
-      confirm(cached);
-    }
-    locked_ = naming_damage(arn.table, [&] { return table(id); });
-    const auto name = decode_if_present<Name>(get(layout::name(arn)));
-    if (!name || name->table != id || !name->is_taken(now())) throw table_not_found(arn.table);
-    if (locked_ == nullptr) throw damage_at(raw(), layout::name(arn), "names no table");
-  }
-
-  LockedTable* locked_ = nullptr;
-};
 
 TableDescription delete_sound_table(Context& context, const TableArn& arn) {
   NamedTableTransaction txn(context, arn);
@@ -98,30 +30,24 @@ TableDescription delete_sound_table(Context& context, const TableArn& arn) {
   check_vector_indexes_allow_deletion(locked.table(), locked.head, txn.now());
   if (status == Status::Updating) throw in_use(locked.table(), "updated");
   check_unprotected(locked.table());
-  if (status != Status::Deleting) delete_table(txn, locked, context.delayed_until(txn.now()));
-  return commit_and_describe(txn, locked);
+  if (status != Status::Deleting) {
+    begin_system_backup(txn, locked);
+    delete_table(txn, locked, context.delayed_until(txn.now()));
+  }
+  TableDescription description = commit_and_describe(txn, locked);
+  if (description.spec.recovery_days && context.on_transfer_due) context.on_transfer_due();
+  return description;
 }
 
 }  // namespace
 
 TableDescription Catalog::create_table(const TableArn& arn, TableSpec spec) {
-  const storage::RowKey name_row = layout::name(arn);
-  Transaction txn(context_, {layout::catalog_lock}, {name_row, layout::label_floor()});
-  if (const auto name = decode_if_present<Name>(txn.get(name_row));
-      name && name->is_taken(txn.now())) {
-    throw wording::table_exists(arn.table.text());
-  }
-  if (!context_.options.keep_recreated_streams) {
-    unlist_streams(txn, layout::streams_in(arn.owner, arn.table, rows_per_page));
-  }
-
-  LockedTable& locked = txn.add_table({.id = context_.new_table_id(),
-                                       .arn = arn,
-                                       .created_at = txn.now(),
-                                       .creating_until = context_.delayed_until(txn.now())});
-  locked.head.last_write = txn.now();
-  respecify(txn, locked, std::move(spec));
-  txn.put(name_row, encode(Name{locked.id()}));
+  Transaction txn(context_, {layout::catalog_lock}, {layout::name(arn), layout::label_floor()});
+  if (holder_of_name(txn, arn)) throw wording::table_exists(arn.table.text());
+  Table table{.id = context_.new_table_id(),
+              .arn = arn,
+              .creating_until = context_.delayed_until(txn.now())};
+  const LockedTable& locked = add_named_table(txn, std::move(table), std::move(spec));
   TableDescription description = commit_and_describe(txn, locked);
   // Caching the new table spares its first write a lookup.
   if (description.status == Status::Active) {
@@ -140,6 +66,7 @@ TableDescription Catalog::update_table(const TableArn& arn, const Change& change
   NamedTableTransaction txn(context_, arn);
   LockedTable& locked = txn.locked();
   const Status status = status_of(locked.table(), txn.now());
+  if (locked.table().restore) throw table_not_found(arn.table);
   if (status == Status::Creating) throw in_use(locked.table(), "created");
   if (status == Status::Deleting) throw in_use(locked.table(), "deleted");
 

@@ -55,8 +55,8 @@ class Catalog {
   std::vector<TableArn> tables_of(const std::string& account, std::size_t limit);
   std::vector<LagInForce> lags_of(const std::string& account);
 
-  // Deletes an account's tables in every region, protected or not, with all of their streams.
-  // Returns how many tables there were.
+  // Deletes an account's tables in every region, protected or not, with all of their streams,
+  // backups and other transfers. Returns how many tables there were.
   std::size_t reset(const std::string& account);
 
  private:

@@ -1,6 +1,7 @@
 #include "engine/catalog/deletion.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "engine/catalog/lag.hpp"
 #include "engine/format/layout.hpp"
@@ -36,8 +37,8 @@ void delete_table(Transaction& txn, LockedTable& locked, std::optional<Instant> 
     head.tasks.push_back({purge_at, EraseRows{storage::Space::Expiries}});
   }
   if (head.history) head.tasks.push_back({purge_at, EraseRows{storage::Space::History}});
-  head.history.reset();
-  head.pins.clear();
+  std::erase_if(head.pins, std::not_fn(&Pin::is_lasting));
+  if (head.pins.empty()) head.history.reset();
   head.deadlines = {};
   head.deadline(Deadline::Purge) = purge_at;
   head.purge_owner = txn.context().incarnation;

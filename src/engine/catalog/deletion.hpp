@@ -8,8 +8,9 @@ namespace freshet::engine {
 void check_unprotected(const Table& table);
 
 // Every deletion goes through here. The table becomes a tombstone, its stream ends, and its rows
-// are left for the purge job. Unless the table is unnamed, the caller must also hold the catalog's
-// lock. The name becomes free at `free_at`, or at once if that is absent.
+// are left for the purge job, which waits for any transfer that reads them. Unless the table is
+// unnamed, the caller must also hold the catalog's lock. The name becomes free at `free_at`, or at
+// once if that is absent.
 void delete_table(Transaction& txn, LockedTable& locked, std::optional<Instant> free_at);
 
 // Erases the rows of these streams, so that no lookup finds them, and queues their tables for

@@ -80,6 +80,21 @@ void follow_stream(Transaction& txn, LockedTable& locked, const TableSpec& befor
   table.updating_until = txn.context().delayed_until(txn.now());
 }
 
+void follow_recovery(Transaction& txn, LockedTable& locked, const TableSpec& before) {
+  Table& table = locked.redefine();
+  if (table.spec.recovery_days == before.recovery_days) return;
+  if (!table.spec.recovery_days) {
+    table.recovery_start.reset();
+  } else if (!before.recovery_days) {
+    table.recovery_start = {txn.now(), locked.head.last_position};
+  } else {
+    // A longer period cannot bring back what the shorter one has let go.
+    Instant& start = table.recovery_start->time;
+    start = std::max(start, txn.now() - std::chrono::days(*before.recovery_days));
+  }
+  if (locked.head.history) locked.head.bring_forward(Deadline::History, txn.now());
+}
+
 }  // namespace
 
 void respecify(Transaction& txn, LockedTable& locked, TableSpec spec) {
@@ -89,6 +104,7 @@ void respecify(Transaction& txn, LockedTable& locked, TableSpec spec) {
   follow_indexes(txn, locked, before);
   follow_expiry(txn, locked, before);
   follow_stream(txn, locked, before);
+  follow_recovery(txn, locked, before);
 }
 
 }  // namespace freshet::engine

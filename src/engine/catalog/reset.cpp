@@ -3,6 +3,7 @@
 #include "engine/catalog/account_tables.hpp"
 #include "engine/catalog/catalog.hpp"
 #include "engine/catalog/damaged_tables.hpp"
+#include "engine/catalog/transfer_lifecycle.hpp"
 #include "engine/format/layout.hpp"
 
 namespace freshet::engine {
@@ -32,6 +33,8 @@ std::size_t delete_each_despite_damage(Context& context, const std::string& acco
 }  // namespace
 
 std::size_t Catalog::reset(const std::string& account) {
+  // These go first, since an import could otherwise make a table after the others had gone.
+  discard_transfers_of(context_, account);
   std::size_t deleted = 0;
   try {
     deleted = delete_all_at_once(context_, account);

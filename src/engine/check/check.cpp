@@ -2,6 +2,8 @@
 
 #include "engine/check/check.hpp"
 
+#include <algorithm>
+#include <functional>
 #include <set>
 
 #include <fmt/format.h>
@@ -9,6 +11,7 @@
 #include "engine/check/audit.hpp"
 #include "engine/format/counters.hpp"
 #include "engine/format/layout.hpp"
+#include "engine/format/transfer_row.hpp"
 
 namespace freshet::engine {
 namespace {
@@ -29,6 +32,7 @@ class CatalogCheck {
     check_counters_and_locks();
     check_owners();
     check_snapshots();
+    check_transfers();
     check_deadlines();
     for (const std::string& scope : scopes_of(Space::Tokens)) check_checksums(Space::Tokens, scope);
     for (const TableId& id : known_) {
@@ -154,17 +158,48 @@ class CatalogCheck {
     }
   }
 
+  void check_copy(const RowKey& owner, const TableId& id, const TableName& of) {
+    saved_copies_.insert(id);
+    const auto copy = tables_.find(id);
+    const bool is_kept = copy == tables_.end()
+                             ? known_.contains(id)
+                             : copy->second.table.unnamed && !copy->second.table.deleted;
+    if (!is_kept) audit_.fault(owner, "has lost its copy of " + of.text());
+  }
+
   void check_snapshots() {
     scan_space(Space::Snapshots, [&](const RowKey& row, const Bytes& value) {
       for (const SavedTable& saved : decode<SavedAccount>(value).tables) {
-        saved_copies_.insert(saved.copy);
-        const auto copy = tables_.find(saved.copy);
-        const bool is_kept = copy == tables_.end()
-                                 ? known_.contains(saved.copy)
-                                 : copy->second.table.unnamed && !copy->second.table.deleted;
-        if (!is_kept) audit_.fault(row, "has lost its copy of " + saved.arn.table.text());
+        check_copy(row, saved.copy, saved.arn.table);
       }
     });
+  }
+
+  void check_transfers() {
+    scan_space(Space::Transfers, [&](const RowKey& row, const Bytes& value) {
+      if (row.scope == layout::transfer_queue) return;
+      const auto stored = decode<TransferRow>(value);
+      const TransferArn& arn = stored.transfer.arn;
+      if (stored.due) require(layout::queued_transfer(*stored.due, row));
+      if (stored.source)
+        lasting_pins_[stored.source->table].push_back(Pin::lasting(stored.source->pinned()));
+      if (stored.target && arn.kind == TransferKind::Backup) {
+        check_copy(row, *stored.target, arn.table.table);
+      } else if (stored.target) {
+        being_filled_.insert(*stored.target);
+      }
+    });
+  }
+
+  void check_holds_on(const Table& table, const Head& head) {
+    std::vector<Pin> pins = head.pins;
+    std::erase_if(pins, std::not_fn(&Pin::is_lasting));
+    if (!std::ranges::is_permutation(pins, lasting_pins_[table.id])) {
+      audit_.fault(table.id, "its pins are not those of the transfers that read it");
+    }
+    if (table.is_filling && !table.deleted && !being_filled_.contains(table.id)) {
+      audit_.fault(table.id, "it waits to be filled by a transfer that does not exist");
+    }
   }
 
   void check_deadlines() {
@@ -198,9 +233,10 @@ class CatalogCheck {
     if (incarnation_ && head.purge_owner > incarnation_) {
       audit_.fault(id, "its purge belongs to an incarnation that has not been issued");
     }
+    check_holds_on(table, head);
     if (!table.deleted && table.unnamed) {
       if (!saved_copies_.contains(id) && !head.deadline(Deadline::Abandonment)) {
-        audit_.fault(id, "it is a copy that belongs to no snapshot");
+        audit_.fault(id, "it is a copy that belongs to no snapshot or backup");
       }
     } else if (!table.deleted) {
       ++audit_.summary.tables;
@@ -223,6 +259,8 @@ class CatalogCheck {
   std::set<TableId> known_;
   std::map<TableId, AuditedTable> tables_;
   std::set<TableId> saved_copies_;
+  std::set<TableId> being_filled_;
+  std::map<TableId, std::vector<Pin>> lasting_pins_;
   std::optional<std::int64_t> incarnation_;
 };
 

@@ -21,7 +21,9 @@ void check_history(Audit& audit, const AuditedTable& audited) {
   };
   if (!audit.scan(Space::History, id.text(), visit, audited.doomed(Space::History))) return;
 
-  const std::int64_t counted = audited.head.history.value_or(HistoryState()).bytes;
+  // A deleted table keeps its count for as long as a transfer reads it, though its rows are doomed.
+  const auto& history = audited.head.history;
+  const std::int64_t counted = history && !audited.table.deleted ? history->bytes : 0;
   if (logged_bytes != counted || stored_bytes != counted) {
     audit.fault(id, "its history does not add up to the size that its head counts");
   }

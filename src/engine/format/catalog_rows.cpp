@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "engine/format/transfer_row.hpp"
 #include "storage/errors.hpp"
 
 template <>
@@ -89,6 +90,27 @@ STORED_MEMBERS(KeySchema, attributes, partition_count)
 
 }  // namespace freshet
 
+namespace freshet::s3 {
+
+STORED_BY_NAME(Compression, compressions)
+
+}  // namespace freshet::s3
+
+namespace freshet::storage {
+
+// The end of all keys is thousands of bytes long, so it is left out.
+static void to_json(json& out, const KeyRange& range) {
+  out["from"] = to_base64(range.from);
+  if (range.to != KeyRange::all().to) out["to"] = to_base64(range.to);
+}
+static void from_json(const json& in, KeyRange& range) {
+  range = KeyRange::all();
+  range.from = from_base64(in.at("from").get<std::string>()).value();
+  if (in.contains("to")) range.to = from_base64(in.at("to").get<std::string>()).value();
+}
+
+}  // namespace freshet::storage
+
 namespace freshet::engine {
 
 static void to_json(json& out, Position position) { out = position.micros; }
@@ -108,14 +130,16 @@ STORED_MEMBERS(Insights, enabled, mode, changed_at)
 STORED_MEMBERS(VectorSpec, attribute, dimensions, distance, search_schema)
 STORED_MEMBERS(IndexSpec, name, kind, key, projection, included, capacity, vector, insights)
 STORED_MEMBERS(DeletingIndex, spec, until)
-STORED_MEMBERS(InertSettings, on_demand_since, table_class, kms_key, recovery_since, recovery_days,
-               resource_policy, insights)
+STORED_MEMBERS(InertSettings, on_demand_since, table_class, kms_key, resource_policy, insights)
 STORED_MEMBERS(TableSpec, key, attribute_definitions, indexes, billing, capacity, stream,
-               expiry_attribute, deletion_protection, tags, inert)
+               expiry_attribute, recovery_days, deletion_protection, tags, inert)
 STORED_MEMBERS(Lag, since, delay)
+STORED_MEMBERS(RestoreSummary, source, backup_arn, time)
+STORED_MEMBERS(RecoveryStart, time, position)
 STORED_MEMBERS(Table, id, arn, version, spec, created_at, creating_until, updating_until,
-               allocating_until, deleting_index, deleted, unnamed, restored_at, read_lag, index_lag,
-               stream_lag, latest_stream, index_ids, expiry_index, last_index)
+               allocating_until, deleting_index, deleted, unnamed, restored_at, is_filling, restore,
+               recovery_start, read_lag, index_lag, stream_lag, latest_stream, index_ids,
+               expiry_index, last_index)
 STORED_MEMBERS(Name, table, free_at)
 STORED_MEMBERS(Stream, table_name, label, table, key, view, shard_ids, created_at, enabled,
                changing_until, lag)
@@ -123,6 +147,47 @@ STORED_MEMBERS(Shard, id, number, stream, parent, start, trimmed, end, opened_at
                idle_ancestors)
 STORED_MEMBERS(SavedTable, arn, spec, copy)
 STORED_MEMBERS(SavedAccount, taken_at, items, tables)
+
+STORED_BY_NAME(TransferKind, transfer_kinds)
+STORED_BY_NAME(TransferStatus, transfer_statuses)
+STORED_MEMBERS(Usage, items, bytes)
+STORED_MEMBERS(Consumption::OfIndex, name, kind, units)
+STORED_MEMBERS(Consumption, table, indexes)
+STORED_MEMBERS(S3Place, bucket, prefix, owner)
+STORED_MEMBERS(CsvFormat, delimiter, header)
+STORED_MEMBERS(Input, source, compression, csv, total_bytes, processed_bytes, processed_items,
+               failed_items)
+STORED_MEMBERS(Backup, name, expires_at, spec, table_created_at, usage)
+STORED_MEMBERS(Restore, summary)
+STORED_MEMBERS(Export, destination, encryption, kms_key, time, from_time, has_old_images, filter,
+               key, items, billed_bytes)
+STORED_MEMBERS(Import, input, spec)
+STORED_MEMBERS(BulkPut, input, output, reports_errors, reports_conditions, is_accelerated, consumed)
+
+// An object of one member, which is named after the kind.
+static void to_json(json& out, const Transfer::Work& work) {
+  const std::string kind(transfer_kinds.name_of(static_cast<TransferKind>(work.index())));
+  std::visit([&](const auto& details) { out[kind] = details; }, work);
+}
+static void from_json(const json& in, Transfer::Work& work) {
+  const std::array<Transfer::Work, 5> blanks{Backup(), Restore(), Export(), Import(), BulkPut()};
+  const TransferKind kind = transfer_kinds.find(in.begin().key()).value();
+  work = blanks.at(static_cast<std::size_t>(kind));
+  std::visit([&](auto& details) { in.front().get_to(details); }, work);
+}
+
+STORED_MEMBERS(TransferArn, table, kind, id)
+STORED_MEMBERS(ClientRequest, token, fingerprint, echo)
+STORED_MEMBERS(Failure, code, message)
+STORED_MEMBERS(Ending, status, time, failure)
+STORED_MEMBERS(Transfer, arn, table_id, started_at, request, work, is_cancelled, ending)
+STORED_MEMBERS(TransferSource, table, as_of, changes_after, remaining)
+STORED_MEMBERS(ObjectPlace, key, etag, offset, items)
+STORED_MEMBERS(InputProgress, place, has_ended, abandoned, first_problem)
+STORED_MEMBERS(StagedFile, name, key)
+STORED_MEMBERS(ExportPart, items, md5)
+STORED_MEMBERS(TransferRow, transfer, due, runner, stepped_at, source, target, input, parts,
+               reports, staged, outcome)
 
 #undef STORED_BY_NAME
 #undef STORED_MEMBERS
@@ -174,10 +239,12 @@ template Bytes encode(const Name&);
 template Bytes encode(const Stream&);
 template Bytes encode(const Shard&);
 template Bytes encode(const SavedAccount&);
+template Bytes encode(const TransferRow&);
 template Table decode(std::string_view);
 template Name decode(std::string_view);
 template Stream decode(std::string_view);
 template Shard decode(std::string_view);
 template SavedAccount decode(std::string_view);
+template TransferRow decode(std::string_view);
 
 }  // namespace freshet::engine

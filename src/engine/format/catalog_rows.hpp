@@ -9,6 +9,7 @@
 #include "base/codec.hpp"
 #include "engine/format/position.hpp"
 #include "engine/options.hpp"
+#include "engine/schema/description.hpp"
 #include "engine/schema/table_spec.hpp"
 #include "engine/schema/table_tags.hpp"
 #include "model/arn.hpp"
@@ -40,6 +41,13 @@ struct Lag {
   std::optional<Duration> delay;
 };
 
+// Where a table's unbroken history begins.
+struct RecoveryStart {
+  Instant time;
+  // The last change before that. It has to be known, since positions can run ahead of the clock.
+  Position position;
+};
+
 struct Table {
   TableId id;
   TableArn arn;
@@ -62,6 +70,11 @@ struct Table {
   bool unnamed = false;
   // Tokens that were used before a restore say nothing about the restored table.
   std::optional<Instant> restored_at;
+  // A restore or an import has yet to store all of its items, so it is still CREATING.
+  bool is_filling = false;
+  std::optional<RestoreSummary> restore;
+  // Present while the spec has recovery on.
+  std::optional<RecoveryStart> recovery_start;
 
   std::optional<Lag> read_lag;
   std::optional<Lag> index_lag;
@@ -75,6 +88,10 @@ struct Table {
   StreamArn stream_arn(const StreamLabel& label) const { return {arn.owner, arn.table, label}; }
   Duration retention(const Options& options) const {
     return settings.retention.value_or(options.retention);
+  }
+  // Recovery must be on.
+  Instant earliest_restorable(Instant now) const {
+    return std::max(recovery_start->time, now - std::chrono::days(*spec.recovery_days));
   }
   bool enforces_capacity(const Options& options) const {
     return settings.enforce_capacity.value_or(options.enforce_capacity);
@@ -135,8 +152,8 @@ struct SavedAccount {
   std::vector<SavedTable> tables;
 };
 
-// `Row` is a Table, Name, Stream, Shard or SavedAccount. Decoding other bytes throws
-// storage::Damage.
+// `Row` is a Table, Name, Stream, Shard, SavedAccount or TransferRow. Decoding other bytes
+// throws storage::Damage.
 template <class Row>
 Bytes encode(const Row& row);
 template <class Row>

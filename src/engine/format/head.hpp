@@ -58,6 +58,10 @@ struct HistoryState {
 
 // Keeps a table readable as of a position. It lapses, in case the server that set it has died.
 struct Pin {
+  // A transfer's pin, which any server can release. It even holds back a deleted table's purge.
+  static Pin lasting(Position position) { return {position, Instant::max()}; }
+  bool is_lasting() const { return lapses_at == Instant::max(); }
+
   Position position;
   Instant lapses_at;
 

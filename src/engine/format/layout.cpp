@@ -162,6 +162,37 @@ RowKey snapshot(const std::string& account, std::string_view name) {
   return {Space::Snapshots, account, Bytes(name)};
 }
 
+RowKey transfer(const TransferArn& arn) {
+  const Scan all = transfers_of(arn.table.owner, arn.kind, 1);
+  return {all.space, all.scope, all.range.from + arn.id};
+}
+
+Scan transfers_of(const Namespace& owner, TransferKind kind, std::size_t limit) {
+  const Bytes prefix =
+      terminated(owner.region) + terminated(std::string(transfer_kinds.name_of(kind)));
+  return {Space::Transfers, owner.account, KeyRange::with_prefix(prefix), limit};
+}
+
+std::string_view transfer_id_in(std::string_view transfer_key) {
+  return transfer_key.substr(transfer_key.rfind('\0') + 1);
+}
+
+RowKey queued_transfer(Instant due, const RowKey& transfer) {
+  return {Space::Transfers, transfer_queue,
+          packed_time(due) + terminated(transfer.scope) + transfer.key};
+}
+
+Scan transfers_due(Instant by, std::size_t limit) {
+  return {Space::Transfers, transfer_queue, {"", storage::prefix_end(packed_time(by))}, limit};
+}
+
+RowKey transfer_queued_by(std::string_view queue_key) {
+  queue_key.remove_prefix(std::min(queue_key.size(), sizeof(std::int64_t)));
+  const std::size_t end = queue_key.find('\0');
+  return {Space::Transfers, std::string(queue_key.substr(0, end)),
+          Bytes(queue_key.substr(end + 1))};
+}
+
 Scan whole(Space space, std::string scope, std::size_t limit) {
   return {space, std::move(scope), KeyRange::all(), limit};
 }

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "engine/format/head.hpp"
+#include "engine/schema/transfer.hpp"
 #include "model/arn.hpp"
 #include "storage/store.hpp"
 
@@ -69,6 +70,16 @@ std::optional<ExpiryEntry> expiry_in(std::string_view expiry_key);
 RowKey token(const Namespace& owner, std::string_view token);
 
 RowKey snapshot(const std::string& account, std::string_view name);
+
+RowKey transfer(const TransferArn& arn);
+// Their keys are the range's first, followed by their ids.
+Scan transfers_of(const Namespace& owner, TransferKind kind, std::size_t limit);
+std::string_view transfer_id_in(std::string_view transfer_key);
+// The queue is in the same space, under a scope that no account can have.
+inline constexpr const char* transfer_queue = ":due";
+RowKey queued_transfer(Instant due, const RowKey& transfer);
+Scan transfers_due(Instant by, std::size_t limit);
+RowKey transfer_queued_by(std::string_view queue_key);
 
 // Every row of a scope.
 Scan whole(storage::Space space, std::string scope, std::size_t limit);

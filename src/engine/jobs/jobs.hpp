@@ -14,7 +14,9 @@ void roll_over_shards(Run& run);
 // Trims old records, then removes the closed shards, streams and deleted tables that have none
 // left.
 void enforce_retention(Run& run);
-// Erases the past that no lag or pin needs any more.
+// Takes backups, restores, exports, imports and bulk puts to their ends, and erases expired ones.
+void run_transfers(Run& run);
+// Erases the past that no lag, pin or recovery needs any more.
 void trim_histories(Run& run);
 // Deletes the unnamed tables of a snapshot or a restore that was cut off.
 void delete_abandoned_copies(Run& run);

@@ -8,9 +8,14 @@ namespace {
 
 constexpr std::size_t tables_per_purge_step = 16;
 
+// A pin means that a transfer is still reading the table's rows.
+bool may_purge(const Context& context, const Head& head) {
+  return head.purge_owner == context.incarnation && head.pins.empty();
+}
+
 LockedTable* owned_tombstone(Transaction& txn, const TableId& id) {
   LockedTable* locked = txn.table(id);
-  const bool owned = locked != nullptr && locked->head.purge_owner == txn.context().incarnation;
+  const bool owned = locked != nullptr && may_purge(txn.context(), locked->head);
   return owned && is_due(locked->head, Deadline::Purge, txn.now()) ? locked : nullptr;
 }
 
@@ -19,7 +24,7 @@ LockedTable* owned_tombstone(Transaction& txn, const TableId& id) {
 std::optional<Head> owned_head(Context& context, const TableId& id) {
   const std::optional<Bytes> row = context.read({.keys = {layout::head(id)}}).values[0];
   std::optional<Head> head = row ? std::optional(Head::decode(*row)) : std::nullopt;
-  return head && head->purge_owner == context.incarnation ? head : std::nullopt;
+  return head && may_purge(context, *head) ? head : std::nullopt;
 }
 
 // Erases some rows of each table, all in one commit, and returns whether any has more. Only the

@@ -37,7 +37,7 @@ void Run::for_each_due(Deadline job, const Step& step, Duration lead) {
     }
     // During long work, look again for tables that have fallen due, so that they are not starved.
     // New ones could keep coming for ever, so only a run that can be stopped does this.
-    const bool looks_again = round % rounds_between_looks == 0 && stop_.stop_possible();
+    const bool looks_again = round % rounds_between_looks == 0 && is_in_background();
     tables = looks_again ? due(job, lead) : std::move(unfinished);
   }
 }

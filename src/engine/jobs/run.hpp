@@ -32,6 +32,8 @@ class Run {
         writes_seen_(context.items_written) {}
 
   bool stopping() const { return stop_.stop_requested(); }
+  // Whether it is on the job's own thread. Otherwise a caller waits for all work to be done.
+  bool is_in_background() const { return stop_.stop_possible(); }
 
   // How many rows a step must take to outpace the writes made since the last call.
   std::size_t rows_to_keep_up();

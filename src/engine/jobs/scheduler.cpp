@@ -128,6 +128,7 @@ Scheduler::Scheduler(Context& context) : context_(context) {
        .interval = options.sweep_interval,
        .has_deadlines = false});
   add({"delete_on_empty", delete_empty_tables, often});
+  context.on_transfer_due = [worker = add({"transfers", run_transfers, often})] { worker->wake(); };
   add({"history", tidy_the_past, often});
   context.on_purge_due = [worker = add({"purge", purge, often})] { worker->wake(); };
 }
@@ -135,6 +136,7 @@ Scheduler::Scheduler(Context& context) : context_(context) {
 Scheduler::~Scheduler() {
   context_.on_backfill_due = nullptr;
   context_.on_purge_due = nullptr;
+  context_.on_transfer_due = nullptr;
   for (const auto& worker : workers_) worker->request_stop();
 }
 

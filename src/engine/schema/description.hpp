@@ -30,6 +30,13 @@ struct IndexDescription {
   bool allocating = false;
 };
 
+struct RestoreSummary {
+  TableArn source;
+  // Absent for a restore to a point in time.
+  std::optional<std::string> backup_arn;
+  Instant time;
+};
+
 struct TableDescription {
   TableArn arn;
   TableId id;
@@ -43,6 +50,10 @@ struct TableDescription {
   std::vector<IndexDescription> indexes;
   // Stays after the stream is turned off.
   std::optional<StreamArn> latest_stream;
+  // Present while recovery is on.
+  std::optional<Instant> earliest_restorable;
+  // Present until a restore has filled the table.
+  std::optional<RestoreSummary> restore;
 };
 
 }  // namespace freshet::engine

@@ -36,10 +36,7 @@ void apply_plain_settings(TableSpec& spec, const TableSettings& settings) {
   if (settings.stream) spec.stream = settings.stream->view;
   if (settings.table_class) spec.inert.table_class = settings.table_class;
   if (settings.deletion_protection) spec.deletion_protection = *settings.deletion_protection;
-  if (const auto& encryption = settings.encryption) {
-    spec.inert.kms_key.reset();
-    if (encryption->enabled.value_or(false)) spec.inert.kms_key = encryption->kms_key.value_or("");
-  }
+  set_encryption(spec, settings.encryption);
 }
 
 void add_index(TableSpec& spec, const IndexRequest& request,
@@ -196,6 +193,13 @@ void apply_change(TableSpec& spec, const TableName& name, const TableChange& cha
   }
   check_indexes_together(spec);
   redefine_attributes(spec);
+}
+
+void set_encryption(TableSpec& spec, const std::optional<EncryptionRequest>& encryption) {
+  if (!encryption) return;
+  check_encryption(encryption);
+  spec.inert.kms_key.reset();
+  if (encryption->enabled.value_or(false)) spec.inert.kms_key = encryption->kms_key.value_or("");
 }
 
 void set_expiry(TableSpec& spec, const std::string& attribute, bool enabled) {

@@ -18,6 +18,8 @@ void check_change(const TableChange& change);
 // Takes a change that check_change() has passed.
 void apply_change(TableSpec& spec, const TableName& name, const TableChange& change, Instant now);
 
+// Without a request, it changes nothing.
+void set_encryption(TableSpec& spec, const std::optional<EncryptionRequest>& encryption);
 void set_expiry(TableSpec& spec, const std::string& attribute, bool enabled);
 
 // Adds the tags, or gives them their new values.

@@ -108,8 +108,6 @@ struct InertSettings {
   std::optional<Instant> on_demand_since;
   std::optional<std::string> table_class;
   std::optional<std::string> kms_key;
-  std::optional<Instant> recovery_since;
-  std::int64_t recovery_days = 35;
   std::optional<std::string> resource_policy;
   std::optional<Insights> insights;
 };
@@ -126,6 +124,8 @@ struct TableSpec {
   // Present while the stream is on.
   std::optional<StreamViewType> stream;
   std::optional<std::string> expiry_attribute;
+  // How far back the table can be restored. Present while point-in-time recovery is on.
+  std::optional<std::int64_t> recovery_days;
   bool deletion_protection = false;
   Tags tags;
   InertSettings inert;

@@ -125,7 +125,7 @@ SnapshotSummary Snapshots::take(const std::string& name) {
     for (const TableId& id : tables_named_by(txn.raw(), account_)) {
       const LockedTable& source = existing_table(txn, id);
       const Table& table = source.table();
-      if (table.deleted) continue;
+      if (table.deleted || table.is_filling) continue;
       const LockedTable& copy = copier.add(txn, source, table.arn, {.key = table.spec.key});
       saved.tables.push_back({table.arn, table.spec, copy.id()});
       saved.items += source.head.usage.items;
@@ -146,9 +146,10 @@ SnapshotSummary Snapshots::restore(const std::string& name) {
     saved = require_snapshot(txn, row);
     restored.clear();
     for (const SavedTable& table : saved.tables) {
-      // The stream opens once the table is full, so that it starts empty.
+      // The stream and the window of recovery open once the table is full, and so start empty.
       TableSpec spec = table.spec;
       spec.stream.reset();
+      spec.recovery_days.reset();
       const LockedTable& source = existing_table(txn, table.copy);
       restored.push_back(copier.add(txn, source, table.arn, std::move(spec)).id());
     }

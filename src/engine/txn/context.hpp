@@ -67,6 +67,7 @@ struct Context {
   // served.
   std::function<void()> on_backfill_due;
   std::function<void()> on_purge_due;
+  std::function<void()> on_transfer_due;
 };
 
 }  // namespace freshet::engine

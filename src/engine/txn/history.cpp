@@ -11,6 +11,9 @@ namespace {
 
 using history_rows::LogEntry;
 
+// Under recovery, most past values are older than any that a read wants.
+constexpr std::size_t past_values_per_step = 8192;
+
 Instant lagged_until(const Table& table, const Options& options, Position change) {
   Instant until = Instant::min();
   if (table.read_lag) until = table.read_lag->hides_until(change);
@@ -19,19 +22,24 @@ Instant lagged_until(const Table& table, const Options& options, Position change
   return until;
 }
 
-Instant pinned_until(const Head& head, Position change) {
+// When no pin, and no restore to a point in time, can need the change any more.
+Instant held_until(const LockedTable& locked, Position change) {
   Instant until = Instant::min();
-  for (const Pin& pin : head.pins) {
+  if (const auto days = locked.table().spec.recovery_days) {
+    // A client may round the window's start down to a whole second.
+    until = change.time() + std::chrono::days(*days) + std::chrono::seconds(1);
+  }
+  for (const Pin& pin : locked.head.pins) {
     if (pin.position < change) until = std::max(until, pin.lapses_at);
   }
   return until;
 }
 
-// When the history of this change may go. Past the bound, only a pin can keep it.
+// When the history of this change may go. Past the bound, a lag cannot keep it.
 Instant kept_until(const LockedTable& locked, const Options& options, Position change) {
-  const Instant pinned = pinned_until(locked.head, change);
-  if (locked.head.history->bytes > options.max_lag_bytes) return pinned;
-  return std::max(pinned, lagged_until(locked.table(), options, change));
+  const Instant held = held_until(locked, change);
+  if (locked.head.history->bytes > options.max_lag_bytes) return held;
+  return std::max(held, lagged_until(locked.table(), options, change));
 }
 
 void trim_at(Transaction& txn, Head& head, Instant due) {
@@ -59,17 +67,21 @@ std::map<Bytes, PastValue> values_as_of(const RawReader& source, storage::Scan& 
   const CheckedReader checked{source};
   std::map<Bytes, PastValue> found;
   std::size_t bytes = 0;
+  std::size_t rows_seen = 0;
   Bytes last_key;
   storage::scan_while(checked, history_rows::past_values_of(covered), [&](const storage::Row& row) {
     const auto [key, change] = history_rows::PastValueKey::decode(row.key);
-    if (change <= as_of || !covered.range.contains(key)) return true;
+    if (!covered.range.contains(key)) return true;
     if (key != last_key) {
-      if (found.size() >= covered.max_rows || bytes >= covered.max_bytes) {
+      if (found.size() >= covered.max_rows || bytes >= covered.max_bytes ||
+          rows_seen >= past_values_per_step) {
         end_at(covered, last_key);
         return false;
       }
       last_key = key;
     }
+    ++rows_seen;
+    if (change <= as_of) return true;
     PastValue& earliest = found.try_emplace(last_key, PastValue{change, {}}).first->second;
     if (change > earliest.change) return true;
     bytes = bytes - earliest.value.size() + row.value.size();
@@ -81,10 +93,13 @@ std::map<Bytes, PastValue> values_as_of(const RawReader& source, storage::Scan& 
 
 }  // namespace
 
-bool needs_history(Transaction& txn, const LockedTable& locked, Position change) {
-  if (locked.table().unnamed) return false;
-  return std::max(lagged_until(locked.table(), txn.context().options, change),
-                  pinned_until(locked.head, change)) > txn.now();
+HistoryNeed history_need(Transaction& txn, const LockedTable& locked, Position change) {
+  const Table& table = locked.table();
+  if (table.unnamed || table.is_filling) return HistoryNeed::None;
+  if (lagged_until(table, txn.context().options, change) > txn.now()) {
+    return HistoryNeed::ItemAndIndexEntries;
+  }
+  return held_until(locked, change) > txn.now() ? HistoryNeed::Item : HistoryNeed::None;
 }
 
 void stage_history(Transaction& txn, LockedTable& locked, Position change,

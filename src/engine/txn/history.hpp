@@ -5,12 +5,15 @@
 
 #include "engine/txn/transaction.hpp"
 
-// A table's past. While a lag or a pin needs it, each change also stores what its rows held before.
-// A row as of some position is then its first past value after that position, or else the row.
+// A table's past. While a lag, a pin or recovery needs it, each change also stores what its rows
+// held before. A row as of some position is then its first past value after that position, or else
+// the row.
 namespace freshet::engine {
 
-// Whether anything will want to read the table as it stood before this change.
-bool needs_history(Transaction& txn, const LockedTable& locked, Position change);
+enum class HistoryNeed { None, Item, ItemAndIndexEntries };
+
+// Which rows anything will want to read as they stood before this change.
+HistoryNeed history_need(Transaction& txn, const LockedTable& locked, Position change);
 // Stores what the rows hold now. Call before the change is staged.
 void stage_history(Transaction& txn, LockedTable& locked, Position change,
                    std::vector<storage::RowKey> rows);

@@ -21,7 +21,7 @@ TablePtr cached_or_current(Context& context, const Namespace& owner, const Table
 
 Status status_of(const Table& table, Instant now) {
   if (table.deleted) return Status::Deleting;
-  if (is_delayed(table.creating_until, now)) return Status::Creating;
+  if (table.is_filling || is_delayed(table.creating_until, now)) return Status::Creating;
   return is_delayed(table.updating_until, now) ? Status::Updating : Status::Active;
 }
 

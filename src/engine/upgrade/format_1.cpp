@@ -69,14 +69,21 @@ Bytes convert_head(std::string_view value) {
   return head.encode();
 }
 
-// An index said only whether it was local.
-Bytes convert_definition(std::string_view value) {
+// An index said only whether it was local. Recovery was a setting that kept no history, so its
+// window starts now.
+Bytes convert_definition(std::string_view value, Instant now) {
   nlohmann::json table = nlohmann::json::parse(value);
   for (nlohmann::json& index : table.at("spec").at("indexes")) {
     index["kind"] =
         index_kinds.name_of(index.at("local") == true ? IndexKind::Local : IndexKind::Global);
   }
-  return encode(decode<Table>(table.dump()));
+  auto converted = decode<Table>(table.dump());
+  if (const nlohmann::json& inert = table.at("spec").at("inert");
+      inert.contains("recovery_since")) {
+    converted.spec.recovery_days = inert.at("recovery_days").get<std::int64_t>();
+    converted.recovery_start = {now};
+  }
+  return encode(converted);
 }
 
 Bytes convert_item(std::string_view value) {
@@ -95,9 +102,9 @@ void require_record(std::string_view value) {
                       images.root().find("Keys") && bytes == header.size_bytes);
 }
 
-Bytes convert(Space space, std::string_view value) {
+Bytes convert(Space space, std::string_view value, Instant now) {
   if (space == Space::Heads) return convert_head(value);
-  if (space == Space::Tables) return convert_definition(value);
+  if (space == Space::Tables) return convert_definition(value, now);
   if (space == Space::Items || space == Space::IndexEntries) return convert_item(value);
 
   // The rest keep their form.
@@ -114,9 +121,9 @@ Bytes convert(Space space, std::string_view value) {
 
 }  // namespace
 
-std::optional<Bytes> from_format_1(Space space, std::string_view value) {
+std::optional<Bytes> from_format_1(Space space, std::string_view value, Instant now) {
   try {
-    return convert(space, value);
+    return convert(space, value, now);
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception&) {

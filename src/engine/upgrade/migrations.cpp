@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/log.hpp"
+#include "engine/format/counters.hpp"
 #include "engine/format/damage.hpp"
 #include "engine/format/layout.hpp"
 #include "engine/upgrade/format_1.hpp"
@@ -38,7 +39,7 @@ class Progress {
   std::size_t rows_ = 0;
 };
 
-void upgrade_scope(storage::MutableView& view, Space space, const std::string& scope,
+void upgrade_scope(storage::MutableView& view, Space space, const std::string& scope, Instant now,
                    Progress& progress) {
   storage::Scan scan = layout::whole(space, scope, 1024);
   for (bool more = true; more;) {
@@ -46,7 +47,7 @@ void upgrade_scope(storage::MutableView& view, Space space, const std::string& s
     storage::Batch upgraded;
     for (const auto& [key, value] : page.rows) {
       storage::RowKey row{space, scope, key};
-      if (std::optional<Bytes> converted = from_format_1(space, value)) {
+      if (std::optional<Bytes> converted = from_format_1(space, value, now)) {
         append_checksum(row, *converted);
         upgraded.push_back({std::move(row), std::move(converted)});
       } else {
@@ -63,13 +64,14 @@ void upgrade_scope(storage::MutableView& view, Space space, const std::string& s
 
 void upgrade_to_format_2(storage::MutableView& view) {
   using enum Space;
+  const Instant now = timed(view.read(with_clock({}))).now;
   Progress progress;
   // The definitions go first, so that the log can name the table of a damaged row.
   for (const Space space : {Tables, Names, Streams, Deadlines, Tokens, Heads, Shards, Expiries,
                             Items, IndexEntries, Records}) {
     for (const std::string& scope : view.scopes(space)) {
       if (space != Heads || !layout::is_shared_lock(scope)) {
-        upgrade_scope(view, space, scope, progress);
+        upgrade_scope(view, space, scope, now, progress);
       }
     }
   }

@@ -79,7 +79,9 @@ Consumption stage_change(Transaction& txn, LockedTable& locked, const ItemChange
 
   if (change.after) txn.require_room();
   const Position position = head.take_position(txn.now());
-  if (needs_history(txn, locked, position)) {
+  if (const HistoryNeed need = history_need(txn, locked, position); need == HistoryNeed::Item) {
+    stage_history(txn, locked, position, {change.row});
+  } else if (need != HistoryNeed::None) {
     stage_history(txn, locked, position, rows_changed(table, change));
   }
   stage_item(txn, head, change, position);

@@ -45,8 +45,7 @@ WritePlan::Target target_of(TablePtr table, const ItemWrite& write, WriteRequest
   const TableSpec& spec = table->spec;
   WritePlan::Target target{.row = {storage::Space::Items, table->id.text(), ""}};
   std::visit(Overloaded{[&](const Put& put) {
-                          target.row.key = row_key_of_put(spec.key, put.item, kind);
-                          check_index_keys(spec, put.item);
+                          target.row.key = checked_row_key(spec, put, kind);
                           copy_key(spec.key, put.item, target.key);
                         },
                         [&](const auto& keyed) {
@@ -54,10 +53,6 @@ WritePlan::Target target_of(TablePtr table, const ItemWrite& write, WriteRequest
                           target.key = keyed.key;
                         }},
              write.action);
-  const auto* put = std::get_if<Put>(&write.action);
-  if (put != nullptr && is_too_large_for_local_indexes(spec, Item(), put->item)) {
-    throw wording::item_too_large();
-  }
   if (const auto* update = std::get_if<Update>(&write.action)) {
     check_update(spec, update->expression);
   }
@@ -82,6 +77,13 @@ void check_distinct(const WritePlan& plan, bool transaction) {
 }
 
 }  // namespace
+
+Bytes checked_row_key(const TableSpec& table, const Put& put, WriteRequest::Kind kind) {
+  Bytes key = row_key_of_put(table.key, put.item, kind);
+  check_index_keys(table, put.item);
+  if (is_too_large_for_local_indexes(table, Item(), put.item)) throw wording::item_too_large();
+  return key;
+}
 
 WritePlan plan_write(Context& context, const WriteRequest& request) {
   WritePlan plan;

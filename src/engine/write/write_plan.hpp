@@ -23,6 +23,10 @@ struct WritePlan {
   std::exception_ptr refusal;
 };
 
+// The item's row key. Throws AWS's error if the table cannot take the item.
+Bytes checked_row_key(const TableSpec& table, const Put& put,
+                      WriteRequest::Kind kind = WriteRequest::Kind::Single);
+
 WritePlan plan_write(Context& context, const WriteRequest& request);
 
 }  // namespace freshet::engine

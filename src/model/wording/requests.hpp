@@ -22,6 +22,7 @@ inline constexpr auto map_keys_must_be_names = Phrase<
 inline constexpr auto map_values_must_be_bounded = Phrase<
     "Map value must satisfy constraint: [Member must have length less than or equal to {}, Member "
     "must have length greater than or equal to 1]">();
+inline constexpr auto must_match = Phrase<"Member must satisfy regular expression pattern: {}">();
 inline constexpr auto must_be_plain_name =
     Phrase<"Member must satisfy regular expression pattern: [a-zA-Z0-9_.-]+">();
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace freshet::client {
+namespace freshet {
 
 struct CsvRow {
   std::vector<std::string> cells;
@@ -19,4 +19,4 @@ struct CsvRow {
 // a cell.
 std::optional<CsvRow> parse_csv_row(std::string_view text, char separator);
 
-}  // namespace freshet::client
+}  // namespace freshet

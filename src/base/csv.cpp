@@ -1,8 +1,8 @@
-#include "client/seed/csv.hpp"
+#include "base/csv.hpp"
 
 #include <boost/spirit/home/x3.hpp>
 
-namespace freshet::client {
+namespace freshet {
 
 std::optional<CsvRow> parse_csv_row(std::string_view text, char separator) {
   namespace x3 = boost::spirit::x3;
@@ -24,4 +24,4 @@ std::optional<CsvRow> parse_csv_row(std::string_view text, char separator) {
   return row;
 }
 
-}  // namespace freshet::client
+}  // namespace freshet

@@ -1,0 +1,121 @@
+#include "engine/transfers/input_items.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <boost/nowide/utf/convert.hpp>
+#include <fmt/format.h>
+
+#include "base/csv.hpp"
+#include "expression/parse.hpp"
+#include "model/value_json.hpp"
+
+namespace freshet::engine {
+namespace {
+
+using expression::names_parameter;
+using expression::values_parameter;
+
+constexpr std::string_view condition_parameter = "ConditionExpression";
+constexpr std::array<std::string_view, 4> bulk_put_members{"Item", condition_parameter,
+                                                           names_parameter, values_parameter};
+
+JsonDocument read_json_line(s3::ObjectReader& object) {
+  std::size_t end = 0;
+  while ((end = object.window().find('\n')) == std::string_view::npos && object.widen()) {
+  }
+  const std::string line(object.window().substr(0, end));
+  object.advance(std::ssize(line));
+  try {
+    return JsonDocument(line);
+  } catch (const JsonError&) {
+    throw s3::BadContent("the line is not JSON; check the input's format and compression");
+  }
+}
+
+std::optional<JsonView> member_of(JsonView line, std::string_view name, JsonKind kind) {
+  const std::optional<JsonView> member = line.find(name);
+  if (member && !member->is(kind))
+    throw validation_error(fmt::format("{} has the wrong type", name));
+  return member;
+}
+
+std::optional<expression::Condition> condition_in(JsonView line) {
+  for (const JsonView member : line) {
+    if (std::ranges::count(bulk_put_members, member.key()) != 0) continue;
+    throw s3::BadContent(fmt::format("the line has the unknown member '{:.100}'", member.key()));
+  }
+  expression::Placeholders placeholders(member_of(line, names_parameter, JsonKind::Object),
+                                        member_of(line, values_parameter, JsonKind::Object));
+  std::optional<expression::Condition> condition;
+  if (const auto text = member_of(line, condition_parameter, JsonKind::String)) {
+    condition = expression::parse_condition(condition_parameter, text->text(), placeholders);
+  }
+  placeholders.check_all_used();
+  return condition;
+}
+
+// The conversion replaces whatever is not UTF-8.
+bool is_utf8(const std::string& text) {
+  return boost::nowide::utf::convert_string<char>(text.data(), text.data() + text.size()) == text;
+}
+
+}  // namespace
+
+bool skip_empty_lines(s3::ObjectReader& object) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  while (!object.window().empty() || object.widen()) {
+    const std::string_view text = object.window();
+    std::size_t skipped = std::min(text.find_first_not_of("\r\n"), text.size());
+    if (object.offset() == 0 && text.starts_with(byte_order_mark)) skipped = byte_order_mark.size();
+    if (skipped == 0) return true;
+    object.advance(static_cast<std::int64_t>(skipped));
+  }
+  return false;
+}
+
+InputPut read_json_put(s3::ObjectReader& object, bool is_bulk_put) {
+  const JsonDocument document = read_json_line(object);
+  const JsonView line = document.root();
+  if (!line.is(JsonKind::Object)) throw s3::BadContent("the line is not a JSON object");
+  std::optional<expression::Condition> condition;
+  if (is_bulk_put) condition = condition_in(line);
+  const std::optional<JsonView> item = member_of(line, "Item", JsonKind::Object);
+  if (!item) throw validation_error(R"(The line has no member "Item")");
+  Put put(read_item(*item));
+  return {std::move(put), std::move(condition)};
+}
+
+std::vector<std::string> read_csv_cells(s3::ObjectReader& object, char delimiter) {
+  // A row that reaches the window's end, or a quote that is still open there, may go on past it.
+  std::optional<CsvRow> row;
+  do {
+    row = parse_csv_row(object.window(), delimiter);
+  } while ((!row || row->bytes == object.window().size()) && object.widen());
+  if (!row) throw s3::BadContent("a quote is never closed, or has text after it");
+  object.advance(static_cast<std::int64_t>(row->bytes));
+  return std::move(row->cells);
+}
+
+InputPut read_csv_put(s3::ObjectReader& object, const CsvFormat& format,
+                      const std::vector<KeyAttribute>& keys) {
+  const std::vector<std::string> cells = read_csv_cells(object, format.delimiter.at(0));
+  if (cells.size() != format.header.size()) {
+    throw validation_error(fmt::format("The row has {} cells, but the header has {}", cells.size(),
+                                       format.header.size()));
+  }
+  // Going by way of JSON gives a cell all the checks that a request's value gets.
+  const JsonDocument typed(json_object([&](JsonWriter& out) {
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const std::string& name = format.header[i];
+      if (cells[i].empty()) continue;
+      if (!is_utf8(cells[i]) || !is_utf8(name)) throw validation_error("The text is not UTF-8");
+      const auto key = std::ranges::find(keys, name, &KeyAttribute::name);
+      const ValueType type = key == keys.end() ? ValueType::String : key->type;
+      out.object(name, [&] { out.string(name_of(type), cells[i]); });
+    }
+  }));
+  return {Put(read_item(typed.root()))};
+}
+
+}  // namespace freshet::engine

@@ -1,0 +1,1 @@
+freshet_layer(s3 USES base PRIVATE ZLIB::ZLIB PkgConfig::zstd)
