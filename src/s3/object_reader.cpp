@@ -50,9 +50,9 @@ struct GzipDecoder final : ObjectReader::Decoder {
   std::size_t decode(std::string_view& in, std::span<char> out) override {
     if (may_end && in.empty()) return 0;
     stream.next_in = reinterpret_cast<const Bytef*>(in.data());
-    stream.avail_in = in.size();
+    stream.avail_in = static_cast<uInt>(in.size());
     stream.next_out = reinterpret_cast<Bytef*>(out.data());
-    stream.avail_out = out.size();
+    stream.avail_out = static_cast<uInt>(out.size());
     const int status = inflate(&stream, Z_NO_FLUSH);
     if (status == Z_MEM_ERROR) throw std::bad_alloc();
     if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR) {
