@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "api/protocol/operation.hpp"
@@ -12,6 +13,10 @@ std::span<const Route> partiql_routes();
 std::span<const Route> table_routes();
 std::span<const Route> transfer_routes();
 std::span<const Route> vector_routes();
+inline std::array<std::span<const Route>, 5> dynamodb_routes() {
+  return {item_routes(), partiql_routes(), table_routes(), transfer_routes(), vector_routes()};
+}
+
 // DynamoDB Streams is a service of its own, with another prefix in X-Amz-Target.
 std::span<const Route> stream_routes();
 

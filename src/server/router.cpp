@@ -62,11 +62,7 @@ Router::Router(Metrics& metrics, bool test_controls)
     }
   };
   auto& [dynamodb, streams] = apis_;
-  add(dynamodb, api::item_routes());
-  add(dynamodb, api::partiql_routes());
-  add(dynamodb, api::table_routes());
-  add(dynamodb, api::transfer_routes());
-  add(dynamodb, api::vector_routes());
+  for (const auto routes : api::dynamodb_routes()) add(dynamodb, routes);
   add(streams, api::stream_routes());
 
   for (const PathRoute& route : control_routes()) {

@@ -32,6 +32,15 @@ constexpr auto iam_actions = enum_names<std::string_view>({
     {"PartiQLDelete", "DELETE"},
 });
 
+// The members whose value is a table's name, or an ARN that has one in it.
+constexpr std::array<std::string_view, 9> table_members{
+    "TableName",      "TableArn",  "ResourceArn", "StreamArn", "SourceTableName",
+    "SourceTableArn", "BackupArn", "ExportArn",   "ImportArn"};
+
+// IAM has a restore fill its new table with its caller's permissions.
+constexpr std::array<std::string_view, 7> actions_of_restoring{
+    "BatchWriteItem", "DeleteItem", "GetItem", "PutItem", "Query", "Scan", "UpdateItem"};
+
 bool takes_index(std::string_view action) {
   return action == "Query" || action == "Scan" || action == "PartiQLSelect" ||
          action == "SearchVectors" || action == "DescribeContributorInsights" ||
@@ -50,7 +59,7 @@ Access access_by(std::string_view action, JsonView structure) try {
     const std::string_view name = member.key();
     if (!member.is(JsonKind::String) || member.text().size() > max_glanced_bytes) continue;
     if (name == "Statement") return access_by_statement(member.text());
-    if (name == "TableName" || name == "ResourceArn" || name == "StreamArn") {
+    if (std::ranges::count(table_members, name) != 0) {
       access.table = table_name_in(member.text());
     } else if (name == "IndexName") {
       access.index = member.text();
@@ -95,7 +104,17 @@ std::vector<Access> listed_accesses(std::string_view operation, JsonView request
 
 CallScope CallScope::of(std::string_view operation, JsonView request) {
   CallScope scope{listed_accesses(operation, request)};
-  if (scope.accesses.empty()) scope.accesses.push_back(access_by(operation, request));
+  if (scope.accesses.empty()) {
+    const JsonView named = request.find("TableCreationParameters").value_or(request);
+    scope.accesses.push_back(access_by(operation, named));
+  }
+  if (const auto target = request.find("TargetTableName");
+      target && operation.starts_with("Restore")) {
+    scope.accesses.push_back({operation, std::string(target->text())});
+    for (const std::string_view action : actions_of_restoring) {
+      scope.accesses.push_back({action, std::string(target->text())});
+    }
+  }
   for (Access& access : scope.accesses) {
     // Swapping frees a long name's memory, which the journal would otherwise keep.
     if (!is_plain_name(access.table)) std::string().swap(access.table);

@@ -18,7 +18,8 @@ std::string next_token_for(std::string id) {
 
 }  // namespace
 
-void write_arn_and_status(JsonWriter& out, std::string_view subject, const engine::Transfer& transfer) {
+void write_arn_and_status(JsonWriter& out, std::string_view subject,
+                          const engine::Transfer& transfer) {
   out.string(fmt::format("{}Arn", subject), transfer.arn.text());
   out.string(fmt::format("{}Status", subject),
              engine::transfer_statuses.name_of(transfer.status()));

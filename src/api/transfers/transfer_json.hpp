@@ -11,7 +11,8 @@
 namespace freshet::api {
 
 // The members {subject}Arn and {subject}Status.
-void write_arn_and_status(JsonWriter& out, std::string_view subject, const engine::Transfer& transfer);
+void write_arn_and_status(JsonWriter& out, std::string_view subject,
+                          const engine::Transfer& transfer);
 // StartTime, and EndTime if it has ended.
 void write_times(JsonWriter& out, const engine::Transfer& transfer);
 // ClientToken, FailureCode and FailureMessage, as far as it has them.

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <vector>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -22,18 +23,32 @@ bool is_on_stream(std::string_view action) {
   return action == "DescribeStream" || action == "GetShardIterator" || action == "GetRecords";
 }
 
+// What follows a table's ARN in the resources that the action needs.
+std::vector<std::string> suffixes_for(std::string_view action, const std::string& index) {
+  if (is_on_stream(action)) return {"/stream/*"};
+  if (action == "DescribeBackup" || action == "DeleteBackup") return {"/backup/*"};
+  // The report does not tell the source of a restore from its target.
+  if (action == "RestoreTableFromBackup") return {"", "/backup/*"};
+  if (action == "DescribeExport") return {"/export/*"};
+  if (action == "DescribeImport") return {"/import/*"};
+  return {index.empty() ? "" : "/index/" + index};
+}
+
 // Empty if the call named no table, though it needs one. No policy could have made it work.
-std::string resource_for(std::string_view action, const Json& pattern, std::string_view account) {
-  if (is_account_wide(action)) return "*";
-  const std::string table = text_at(pattern, {"TableName"});
-  if (table.empty()) return "";
+Names resources_for(std::string_view action, const Json& pattern, std::string_view account) {
+  if (is_account_wide(action)) return {"*"};
   // A server that is shared by all regions reports this one, which AWS does not have.
   const std::string region = text_at(pattern, {"Region"});
-  std::string arn = fmt::format("arn:aws:dynamodb:{}:{}:table/{}",
-                                region == "ddblocal" ? "*" : region, account, table);
-  if (is_on_stream(action)) return arn + "/stream/*";
-  const std::string index = text_at(pattern, {"IndexName"});
-  return index.empty() ? arn : fmt::format("{}/index/{}", arn, index);
+  const std::string owner =
+      fmt::format("arn:aws:dynamodb:{}:{}:", region == "ddblocal" ? "*" : region, account);
+  if (action.ends_with("BulkOperation")) return {owner + "bulk-operation/*"};
+  const std::string table = text_at(pattern, {"TableName"});
+  if (table.empty()) return {};
+  Names resources;
+  for (const std::string& suffix : suffixes_for(action, text_at(pattern, {"IndexName"}))) {
+    resources.insert(fmt::format("{}table/{}{}", owner, table, suffix));
+  }
+  return resources;
 }
 
 }  // namespace
@@ -43,10 +58,11 @@ Json least_policy(const Json& patterns, std::string_view account) {
   for (const Json& pattern : patterns) {
     for (const Json& name : list_in(pattern, "Actions")) {
       const std::string action = text_at(name);
-      actions_by_resource[resource_for(action, pattern, account)].insert("dynamodb:" + action);
+      for (const std::string& resource : resources_for(action, pattern, account)) {
+        actions_by_resource[resource].insert("dynamodb:" + action);
+      }
     }
   }
-  actions_by_resource.erase("");
 
   std::map<Names, Names> resources_by_actions;
   for (const auto& [resource, actions] : actions_by_resource) {

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
+#include <map>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
@@ -15,6 +16,7 @@
 #include "base/ascii.hpp"
 #include "base/enum_names.hpp"
 #include "client/seed/csv_items.hpp"
+#include "client/seed/export_folders.hpp"
 #include "client/seed/json_item.hpp"
 #include "client/seed/json_rows.hpp"
 #include "client/seed/text_file.hpp"
@@ -152,7 +154,7 @@ std::set<std::string> SeedFile::named_tables() const {
   return names;
 }
 
-std::vector<FoundSeed> find_seed_files(const std::string& path,
+std::vector<FoundSeed> find_seed_files(const std::string& path, bool is_for_one_table,
                                        std::vector<std::string>& warnings) {
   namespace fs = std::filesystem;
   const auto stem_of = [](const fs::path& file) {
@@ -161,22 +163,26 @@ std::vector<FoundSeed> find_seed_files(const std::string& path,
   if (path == "-" || !fs::is_directory(path)) return {{path, stem_of(path)}};
 
   std::vector<FoundSeed> found;
+  std::map<std::string, std::set<fs::path>> exports;
   for (fs::recursive_directory_iterator entry(path); entry != fs::end(entry); ++entry) {
     const fs::path& file = entry->path();
     const std::string name = file.filename();
-    // Excel's lock files begin with ~$, and an export from AWS has manifests beside its data.
-    if (name.starts_with('.') || name.starts_with("~$") || name.starts_with("manifest-") ||
-        name == "_started" || extension_of(file) == ".md") {
+    const std::string named_after =
+        entry.depth() == 0 ? stem_of(file) : file.lexically_relative(path).begin()->string();
+    // Excel's lock files begin with ~$.
+    if (name.starts_with('.') || name.starts_with("~$") || extension_of(file) == ".md") {
       entry.disable_recursion_pending();
+    } else if (is_beside_export_data(file)) {
+      exports[is_for_one_table ? "" : named_after].insert(file.parent_path());
     } else if (entry->is_directory() && !entry->is_symlink()) {
       continue;
     } else if (!syntax_by_name(file)) {
       warnings.push_back(fmt::format("{} is passed over: it is not JSON or CSV", file.string()));
     } else {
-      const std::string subfolder = *file.lexically_relative(path).begin();
-      found.push_back({file, entry.depth() == 0 ? stem_of(file) : subfolder});
+      found.push_back({file, named_after});
     }
   }
+  for (const auto& [table, folders] : exports) check_export_folders(folders);
   if (found.empty()) warnings.push_back(fmt::format("{} has no JSON or CSV files", path));
   std::ranges::sort(found, {}, &FoundSeed::path);
   return found;

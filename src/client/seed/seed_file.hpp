@@ -56,7 +56,9 @@ struct FoundSeed {
 };
 
 // The path itself or, for a folder, the files of items beneath it, in order of name. Others that
-// could be mistaken for such files get a warning.
-std::vector<FoundSeed> find_seed_files(const std::string& path, std::vector<std::string>& warnings);
+// could be mistaken for such files get a warning. Unless all are for one table, each subfolder may
+// hold an export.
+std::vector<FoundSeed> find_seed_files(const std::string& path, bool is_for_one_table,
+                                       std::vector<std::string>& warnings);
 
 }  // namespace freshet::client

@@ -81,7 +81,7 @@ void SeedPlan::add_inputs(const SeedSource& source, const SeedOptions& options) 
   }
   SeedOptions own = options;
   if (source.format != ItemFormat::Detect) own.format = source.format;
-  for (const FoundSeed& found : find_seed_files(source.path, warnings_)) {
+  for (const FoundSeed& found : find_seed_files(source.path, chosen != nullptr, warnings_)) {
     const auto is_its_name = [&](const std::string& id) {
       return equals_ignoring_case(id, found.named_after);
     };

@@ -16,14 +16,20 @@ using api::Fault;
 using api::Fields;
 using Operations = std::vector<std::string_view>;
 
+std::vector<api::Route> all_routes() {
+  std::vector<api::Route> all;
+  for (const auto routes : api::dynamodb_routes())
+    all.insert(all.end(), routes.begin(), routes.end());
+  std::ranges::copy(api::stream_routes(), std::back_inserter(all));
+  return all;
+}
+
 // Empty if the fault is for every operation.
 Operations read_operation(const Fields& in) {
   const std::optional<std::string_view> name = in.optional_string("Operation");
   if (!name) return {};
-  for (const auto routes : {api::item_routes(), api::partiql_routes(), api::table_routes(),
-                            api::vector_routes(), api::stream_routes()}) {
-    const auto route = std::ranges::find(routes, *name, &api::Route::name);
-    if (route != routes.end()) return {route->name};
+  for (const api::Route& route : all_routes()) {
+    if (route.name == *name) return {route.name};
   }
   in.violate("Operation", "Member must name an operation, such as PutItem");
   return {};
@@ -70,8 +76,9 @@ Operations writing_operations() {
                     "ExecuteStatement",
                     "BatchExecuteStatement",
                     "ExecuteTransaction"};
-  for (const api::Route& route : api::table_routes()) {
-    if (route.work == api::Work::Change) writes.push_back(route.name);
+  for (const api::Route& route : all_routes()) {
+    if (route.work == api::Work::Change || route.work == api::Work::Copy)
+      writes.push_back(route.name);
   }
   return writes;
 }

@@ -7,6 +7,7 @@ import pytest
 
 from harness.data import data_table, index, typed, values
 from harness.raw import call, run_freshet
+from harness.transfers import back_up, restore_backup
 from pytest_freshet.server import find_binary
 
 
@@ -128,3 +129,21 @@ def test_sql_reads_statements_from_its_input_and_stops_at_an_error(run, orders):
     script = "SELECT * FROM absent;\nINSERT INTO orders VALUE {'id': 'later'};\n"
     assert "ResourceNotFoundException" in run("sql", input=script, status=1)
     assert len(orders.scan()) == 1
+
+
+def test_the_policy_covers_backups_and_what_a_restore_does_to_its_table(freshet, run):
+    restore_backup(freshet, back_up(create_table(freshet, "saved")))
+    allowed = {
+        (action.removeprefix("dynamodb:"), resource.partition(":table/")[2])
+        for statement in json.loads(run("report", "--policy"))["Statement"]
+        for action in statement["Action"]
+        for resource in statement["Resource"]
+    }
+    assert allowed >= {
+        ("CreateBackup", "saved"),
+        ("DescribeBackup", "saved/backup/*"),
+        ("RestoreTableFromBackup", "saved/backup/*"),
+        ("RestoreTableFromBackup", "restored"),
+        ("BatchWriteItem", "restored"),
+    }
+    assert ("BatchWriteItem", "saved") not in allowed

@@ -9,6 +9,7 @@ the clock set decades ahead, so that they are still good.
 import json
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ import pytest
 from harness.archive import ACCOUNT, TIMELESS, restore
 from harness.raw import assert_sound, call, run_freshet
 from harness.tables import Table, events, item
+from harness.transfers import recovery_of, restore_to
 from pytest_freshet.server import find_binary
 
 UNFINISHED = Path(__file__).with_name("unfinished-1")
@@ -53,6 +55,23 @@ def test_tokens_iterators_and_checkpoints_stay_good(given_out, serve, tmp_path):
     keys = {"AWS_ACCESS_KEY_ID": ACCOUNT, "AWS_SECRET_ACCESS_KEY": "x", "AWS_REGION": "us-east-1"}
     done = run_freshet("trigger", "orders", "--exec", "cat", *flags, env=keys)
     assert events(json.loads(done.stdout)["Records"]) == unread
+
+
+def test_a_table_that_had_recovery_on_starts_its_window_at_the_upgrade(given_out, serve, database):
+    for key, value in database.sql("SELECT key, value FROM tables"):
+        table = json.loads(bytes(value))
+        table["spec"]["inert"] |= {"recovery_since": 1_000_000, "recovery_days": 7}
+        database.sql("UPDATE tables SET value = ? WHERE key = ?", json.dumps(table).encode(), key)
+    ((offset,),) = database.sql("SELECT value FROM counters WHERE key = ?", b"clock_offset")
+    before = time.time() + int(bytes(offset)) / 1e6
+    orders = Table(serve(*TIMELESS).account(ACCOUNT))
+
+    window = recovery_of(orders)
+    assert window["RecoveryPeriodInDays"] == 7
+    assert window["EarliestRestorableDateTime"].timestamp() >= before - 1
+    items = orders.items()
+    orders.put("later")
+    assert restore_to(orders, window["EarliestRestorableDateTime"]).items() == items
 
 
 def test_check_does_not_upgrade(given_out, database):
