@@ -17,6 +17,7 @@ from bench import (
     report,
     scaling,
     snapshots,
+    transfers,
     vectors,
 )
 from bench.target import Target, WrongAnswer
@@ -32,6 +33,7 @@ PARTS = [
     "handlers",
     "snapshots",
     "journal",
+    "transfers",
 ]
 
 
@@ -130,6 +132,8 @@ def main() -> None:
             snapshots.run(folder, options.rounds)
         if "journal" in parts:
             journal.run(folder, options.rounds, options.seconds)
+        if "transfers" in parts:
+            transfers.run(folder, options.rounds, options.seconds)
 
 
 try:

@@ -1,6 +1,5 @@
 """What the request journal costs: the same load on a server with and without test controls."""
 
-import statistics
 from pathlib import Path
 
 from bench import report
@@ -19,8 +18,4 @@ def run(folder: Path, rounds: int, seconds: int) -> None:
                 [workload.measure(server, "bench", seconds) for server in (journaled, plain)]
                 for _ in range(rounds)
             ]
-            share = statistics.median(on.rate / off.rate for on, off in turns)
-            rates = (
-                f"{report.median_rate(samples):,.0f}/s" for samples in zip(*turns, strict=True)
-            )
-            report.print_row(name, *rates, f"{share:.0%}")
+            report.print_share(name, turns)

@@ -27,6 +27,13 @@ def print_row(*cells: str) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
+def print_share(title: str, turns: Sequence[Sequence[Sample]]) -> None:
+    """Each turn has a sample with some feature, and one without it."""
+    share = statistics.median(on.rate / off.rate for on, off in turns)
+    rates = (f"{median_rate(samples):,.0f}/s" for samples in zip(*turns, strict=True))
+    print_row(title, *rates, f"{share:.0%}")
+
+
 def print_heading(*columns: str) -> None:
     print()
     print_row(*columns)

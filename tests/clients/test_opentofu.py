@@ -3,7 +3,8 @@
 import pytest
 
 from harness.checkout import snippets
-from harness.tables import Table
+from harness.tables import Table, create_table, item
+from harness.transfers import BUCKET, Bucket, json_lines, set_recovery
 
 pytestmark = pytest.mark.timeout(1800)
 
@@ -27,12 +28,52 @@ CHANGES = {
     "  tags = ": f"{SETTINGS}  tags = ",
 }
 
+TRANSFERS = """
+resource "aws_dynamodb_table" "restored" {
+  name                   = "restored"
+  billing_mode           = "PAY_PER_REQUEST"
+  restore_source_name    = "orders"
+  restore_to_latest_time = true
+}
+
+resource "aws_dynamodb_table" "imported" {
+  name         = "imported"
+  billing_mode = "PAY_PER_REQUEST"
+  hash_key     = "id"
+  attribute {
+    name = "id"
+    type = "S"
+  }
+  import_table {
+    input_format = "DYNAMODB_JSON"
+    s3_bucket_source {
+      bucket     = "bucket"
+      key_prefix = "in/"
+    }
+  }
+}
+
+resource "aws_dynamodb_table_export" "orders" {
+  table_arn = "arn:aws:dynamodb:us-east-1:000000000000:table/orders"
+  s3_bucket = "bucket"
+}
+"""
+
+
+def guide(account):
+    configuration = snippets("docs/terraform.md", "hcl")[0]
+    return configuration.replace("http://127.0.0.1:8000", account.endpoint)
+
+
+def provider(account):
+    return guide(account).partition("resource ")[0]
+
 
 class Workspace:
     def __init__(self, account, run, folder, conda):
         self._account, self._run, self._folder, self._conda = account, run, folder, conda
-        (provider,) = conda.glob("plugins/**/terraform-provider-aws*")
-        (folder / ".tofurc").write_text(OVERRIDE % provider.parent)
+        (plugin,) = conda.glob("plugins/**/terraform-provider-aws*")
+        (folder / ".tofurc").write_text(OVERRIDE % plugin.parent)
 
     def apply(self, configuration):
         """Applies it, and expects a second plan to be empty."""
@@ -61,8 +102,7 @@ def test_the_guides_table_is_applied_changed_replaced_and_destroyed(
 ):
     account = serve().account("local")
     workspace = Workspace(account, run, tmp_path, installed("opentofu/conda"))
-    configuration = snippets("docs/terraform.md", "hcl")[0]
-    configuration = configuration.replace("http://127.0.0.1:8000", account.endpoint)
+    configuration = guide(account)
     table = Table(account)
     expiry = {"TimeToLiveStatus": "ENABLED", "AttributeName": "expires"}
 
@@ -94,3 +134,24 @@ def test_the_guides_table_is_applied_changed_replaced_and_destroyed(
 
     workspace.tofu("destroy", "-auto-approve")
     assert not table.exists()
+
+
+def test_a_table_is_restored_imported_and_exported(serve, run, tmp_path, installed):
+    bucket = Bucket(tmp_path / "s3" / BUCKET)
+    bucket.write("in/items.json", json_lines([item("b")]))
+    account = serve("--s3-dir", bucket.path.parent).account("local")
+    orders = create_table(account)
+    set_recovery(orders)
+    orders.put("a")
+    workspace = Workspace(account, run, tmp_path, installed("opentofu/conda"))
+
+    workspace.apply(provider(account) + TRANSFERS)
+
+    assert list(Table(account, "restored").items()) == ["a"]
+    assert list(Table(account, "imported").items()) == ["b"]
+    (export,) = account.dynamodb.list_exports()["ExportSummaries"]
+    export = account.dynamodb.describe_export(ExportArn=export["ExportArn"])["ExportDescription"]
+    assert bucket.exported_items(export) == orders.items()
+
+    workspace.tofu("destroy", "-auto-approve")
+    assert account.dynamodb.list_tables()["TableNames"] == ["orders"]

@@ -7,13 +7,6 @@ namespace {
 
 using fixture::outcome_of;
 
-Items by_key(const std::vector<Item>& items) {
-  Items keyed;
-  for (const Item& item : items) keyed.emplace(*item.find("k")->as<std::string>(), item);
-  expect(keyed.size() == items.size(), "a scan gives each item once");
-  return keyed;
-}
-
 Items changed(Items items, const Oracle::Changes& changes) {
   for (const auto& [key, item] : changes) {
     items.erase(key);
@@ -29,9 +22,38 @@ bool has_expired(const Item& item, const engine::TableSpec& spec, Instant now) {
 
 }  // namespace
 
-void Oracle::acknowledged(const Changes& changes) {
+Items by_key(const std::vector<Item>& items) {
+  Items keyed;
+  for (const Item& item : items) keyed.emplace(*item.find("k")->as<std::string>(), item);
+  expect(keyed.size() == items.size(), "a scan gives each item once");
+  return keyed;
+}
+
+void Oracle::write(fixture::Server& server, const Changes& changes) {
+  engine::WriteRequest request{.owner = server.arn.owner,
+                               .kind = engine::WriteRequest::Kind::Transaction};
+  for (const auto& [key, after] : changes) {
+    request.writes.push_back({name_, engine::Delete{Item({{"k", Value(key)}})}});
+    if (after) request.writes.back().action = engine::Put(*after);
+  }
+  try {
+    server.write(request);
+  } catch (const storage::OutcomeUnknown&) {
+    doubtful_ = changes;
+    throw;
+  }
   expect(table_.has_value(), "a write needs a table");
   items_ = changed(items_, changes);
+}
+
+void Oracle::drop(fixture::Server& server) {
+  try {
+    server.drop();
+    may_be_deleted_ = true;
+  } catch (const storage::OutcomeUnknown&) {
+    may_be_deleted_ = true;
+    throw;
+  }
 }
 
 void Oracle::check(fixture::Server& server, Instant now) {

@@ -4,6 +4,8 @@
 
 namespace freshet::simulation {
 
+Items by_key(const std::vector<Item>& items);
+
 // Knows what clients have been told about one table name, and checks the database against it.
 class Oracle {
  public:
@@ -14,10 +16,12 @@ class Oracle {
 
   const TableName& name() const { return name_; }
 
-  void acknowledged(const Changes&);
-  // All of them may have happened, or none.
-  void in_doubt(Changes changes) { doubtful_ = std::move(changes); }
-  void deletion_requested() { may_be_deleted_ = true; }
+  // What the table held at the last check.
+  const Items& items() const { return items_; }
+
+  // These act on the server's table, and note what a client would then know.
+  void write(fixture::Server&, const Changes&);
+  void drop(fixture::Server&);
 
   void check(fixture::Server&, Instant now);
 
@@ -32,6 +36,7 @@ class Oracle {
   std::optional<TableId> table_;
   engine::TableSpec spec_;
   Items items_;
+  // All of them may have happened, or none.
   std::optional<Changes> doubtful_;
   bool may_be_deleted_ = false;
   std::optional<Consumer> consumer_;

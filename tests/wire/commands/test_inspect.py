@@ -7,6 +7,7 @@ import pytest
 
 from harness.data import data_table, index, typed, values
 from harness.raw import call, run_freshet
+from harness.tables import create_table
 from harness.transfers import back_up, restore_backup
 from pytest_freshet.server import find_binary
 

@@ -38,5 +38,5 @@ def orders(account):
 
 @pytest.fixture
 def slow(account, serve_buckets):
-    """The same account on a second server, whose jobs begin only when the clock is moved an hour."""
+    """The same account on a second server, whose jobs begin once the clock has moved an hour."""
     return serve_buckets("--control-plane-delay", "1h").account(account.access_key)
