@@ -20,4 +20,7 @@ inline std::array<std::span<const Route>, 5> dynamodb_routes() {
 // DynamoDB Streams is a service of its own, with another prefix in X-Amz-Target.
 std::span<const Route> stream_routes();
 
+// So is Kinesis.
+std::span<const Route> kinesis_routes();
+
 }  // namespace freshet::api

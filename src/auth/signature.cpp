@@ -25,10 +25,13 @@
 namespace freshet::auth {
 namespace {
 
-// Requests to DynamoDB Streams are signed for this service too.
-constexpr std::string_view service_name = "dynamodb";
 constexpr auto max_skew = std::chrono::minutes(15);
 constexpr std::size_t date_size = 8;
+
+// Requests to DynamoDB Streams, and to Freshet's own routes, are signed for DynamoDB.
+std::string_view service_of(const http::Request& request) {
+  return http::header(request, "X-Amz-Target").starts_with("Kinesis_") ? "kinesis" : "dynamodb";
+}
 
 // Leaves out empty parts.
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -114,14 +117,15 @@ std::string canonical_request(const http::Request& request, std::string_view sig
   return text + fmt::format("\n{}\n{}", signed_headers, to_hex(sha256_of(request.body())));
 }
 
-std::string scope_of(std::string_view stamp, std::string_view region) {
-  return fmt::format("{}/{}/{}/{}", stamp.substr(0, date_size), region, service_name,
+std::string scope_of(const http::Request& request, std::string_view stamp,
+                     std::string_view region) {
+  return fmt::format("{}/{}/{}/{}", stamp.substr(0, date_size), region, service_of(request),
                      scope_terminator);
 }
 
 std::string signature_of(const http::Request& request, std::string_view signed_headers,
                          std::string_view stamp, std::string_view region, const Keys& keys) {
-  const std::string scope = scope_of(stamp, region);
+  const std::string scope = scope_of(request, stamp, region);
   Bytes key = "AWS4" + keys.secret_key;
   for (const std::string_view element : split(scope, '/')) key = hmac(key, element);
   const std::string digest = to_hex(sha256_of(canonical_request(request, signed_headers)));
@@ -144,7 +148,8 @@ void check_freshness(Instant signed_at, Instant now) {
   }
 }
 
-void check_scope(const Authorization& authorization, std::string_view stamp) {
+void check_scope(const Authorization& authorization, std::string_view service_name,
+                 std::string_view stamp) {
   if (authorization.service != service_name) {
     throw_invalid(
         fmt::format("Credential should be scoped to correct service: '{}'.", service_name));
@@ -181,8 +186,8 @@ void sign(http::Request& request, const Keys& keys, std::string_view region, Ins
   const std::string names = fmt::format("{}", fmt::join(std::views::keys(headers), ";"));
   request.insert("Authorization",
                  fmt::format("{} Credential={}/{}, SignedHeaders={}, Signature={}",
-                             signing_algorithm, keys.access_key, scope_of(stamp, region), names,
-                             signature_of(request, names, stamp, region, keys)));
+                             signing_algorithm, keys.access_key, scope_of(request, stamp, region),
+                             names, signature_of(request, names, stamp, region, keys)));
 }
 
 void verify(const http::Request& request, const Authorization& authorization, const Keys& keys,
@@ -195,7 +200,7 @@ void verify(const http::Request& request, const Authorization& authorization, co
   check_coverage(request, authorization.signed_headers);
   check_freshness(signed_at, now);
   const std::string stamp = stamp_of(signed_at);
-  check_scope(authorization, stamp);
+  check_scope(authorization, service_of(request), stamp);
   const std::string expected =
       signature_of(request, authorization.signed_headers, stamp, authorization.region, keys);
   if (!equal_in_constant_time(authorization.signature, expected)) {

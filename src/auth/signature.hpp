@@ -21,7 +21,7 @@ struct Keys {
 // Adds X-Amz-Date and Authorization, signing the body and every header; Host must be among them.
 void sign(http::Request& request, const Keys& keys, std::string_view region, Instant now);
 
-// Throws AWS's error as an ApiError unless these keys signed the request for DynamoDB within
+// Throws AWS's error as an ApiError unless these keys signed the request for its service within
 // 15 minutes of `now`, which must come from the real clock.
 void verify(const http::Request& request, const Authorization& authorization, const Keys& keys,
             Instant now);

@@ -67,7 +67,10 @@ Bytes sha256_of(std::string_view bytes) {
   return digest_of(bytes, sha256);
 }
 
-Bytes md5_of(std::string_view bytes) { return digest_of(bytes, EVP_md5()); }
+Bytes md5_of(std::string_view bytes) {
+  static const EVP_MD* const md5 = EVP_MD_fetch(nullptr, "MD5", nullptr);
+  return digest_of(bytes, md5);
+}
 
 Bytes gzip(std::string_view plain) {
   // The reader is usually on the same machine or network, so time matters more than size.

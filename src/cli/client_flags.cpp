@@ -45,7 +45,8 @@ CLI::Option* add_source_options(CLI::App& command, ConsumerOptions& options) {
   add_endpoint_option(command, options.endpoint);
   command.add_flag_callback(
       "--no-follow", [&options] { options.follow = false; }, "Stop at the end of the stream");
-  return command.add_option("table", options.table, "The table whose stream to read")
+  return command
+      .add_option("table", options.table, "The table whose stream to read, or kinesis:NAME")
       ->type_name("TABLE");
 }
 

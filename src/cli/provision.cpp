@@ -9,6 +9,7 @@
 
 #include "auth/authorization.hpp"
 #include "cli/local_api.hpp"
+#include "client/consumer/kinesis_source.hpp"
 #include "client/sdk/api_client.hpp"
 #include "client/seed/seeds.hpp"
 #include "project/apply/deployment.hpp"
@@ -64,7 +65,7 @@ std::string account_of_seeding(const client::SeedOutcome& outcome, std::string_v
 
 void provision(const project::Project& project, const ProvisionOptions& options,
                const client::Endpoint& server, const Report& report, const std::stop_token& stop) {
-  const project::Deployment deployment(project.tables(), server, options.replace, stop);
+  const project::Deployment deployment(project, server, options.replace, stop);
   const std::vector<project::TableChange> changes =
       deployment.rehearse(LocalApi().endpoint(project.owner()));
   const client::Seeds seeds = checked_seeds(project, options, report, stop);
@@ -74,7 +75,12 @@ void provision(const project::Project& project, const ProvisionOptions& options,
   if (!options.dry_run) deployment.perform(seeds);
   std::set<std::string> replaced;
   for (std::size_t i = 0; i < changes.size(); ++i) {
-    const std::string& name = project.tables()[i].name;
+    const std::size_t tables = project.tables().size();
+    const std::string name = i < tables ? project.tables()[i].name
+                                        : std::string(client::kinesis_prefix) +
+                                              project.kinesis_streams()[i - tables].name;
+    for (const std::string& warning : changes[i].warnings)
+      report(fmt::format("{}{}: {}", warning_prefix, name, warning));
     report(fmt::format("{}: {}", name, account_of_change(changes[i], tense)));
     if (changes[i].verdict == Verdict::Replace) replaced.insert(name);
   }

@@ -16,7 +16,12 @@ freshet_layer(engine_write FOLDER write
   HIDES engine_txn engine_streams
   PRIVATE Threads::Threads)
 freshet_layer(engine_partiql FOLDER partiql USES engine_read engine_write)
-freshet_layer(engine_catalog FOLDER catalog USES engine_schema HIDES engine_txn engine_streams)
+freshet_layer(engine_catalog FOLDER catalog
+  USES engine_schema
+  HIDES engine_txn engine_streams engine_write)
+freshet_layer(engine_kinesis FOLDER kinesis
+  USES engine_streams
+  HIDES engine_txn engine_write engine_catalog)
 freshet_layer(engine_snapshots FOLDER snapshots
   USES model
   HIDES engine_txn engine_write engine_streams engine_catalog)
@@ -35,5 +40,5 @@ freshet_layer(engine_check FOLDER check USES model storage HIDES engine_format)
 
 freshet_layer(engine FILES engine.hpp engine.cpp
   USES engine_catalog engine_read engine_write engine_partiql engine_streams engine_jobs
-       engine_vectors engine_snapshots engine_transfers
+       engine_vectors engine_snapshots engine_transfers engine_kinesis
   HIDES engine_txn)

@@ -5,6 +5,7 @@
 
 #include "engine/catalog/catalog.hpp"
 #include "engine/jobs/scheduler.hpp"
+#include "engine/kinesis/kinesis.hpp"
 #include "engine/observer.hpp"
 #include "engine/options.hpp"
 #include "engine/read/reader.hpp"
@@ -39,7 +40,7 @@ class Engine {
   // Takes a new incarnation number for this start, or throws if the database cannot vouch for one.
   // The store and the observer must outlive the engine. Jobs wait for jobs().start().
   Engine(storage::Store& store, Options options, Observer& observer);
-  // Stops the jobs, and finishes the writes that are queued.
+  // Finishes the writes that are queued, and stops the jobs.
   ~Engine();
 
   Catalog catalog() { return Catalog(*context_); }
@@ -49,6 +50,7 @@ class Engine {
   Lineage lineage() { return Lineage(*context_); }
   Snapshots snapshots(const std::string& account) { return {*context_, account}; }
   Transfers transfers() { return Transfers(*context_); }
+  Kinesis kinesis() { return Kinesis(*context_); }
   Scheduler& jobs() { return scheduler_; }
 
   // Queues the request without waiting. `done` runs once the write is durable or has failed: on a
@@ -71,8 +73,9 @@ class Engine {
   friend struct TestAccess;
 
   std::unique_ptr<Context> context_;
-  std::vector<std::unique_ptr<Committer>> committers_;
   Scheduler scheduler_;
+  // Declared last, since a commit may wake a job.
+  std::vector<std::unique_ptr<Committer>> committers_;
 };
 
 }  // namespace freshet::engine

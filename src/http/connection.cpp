@@ -9,9 +9,13 @@
 
 #include <boost/asio/as_tuple.hpp>
 #include <boost/asio/deferred.hpp>
+#include <boost/asio/write.hpp>
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/http/write.hpp>
+#include <fmt/format.h>
 
+#include "base/log.hpp"
+#include "base/packing.hpp"
 #include "http/date.hpp"
 #include "http/gzip.hpp"
 
@@ -28,6 +32,29 @@ constexpr Duration short_timeout = std::chrono::seconds(3);
 constexpr auto no_throw = asio::as_tuple(asio::deferred);
 
 using Serializer = beast::http::response_serializer<Response::body_type>;
+
+constexpr std::string_view http2_preface = "PRI * HTTP/2.0";
+constexpr std::string_view http2_advice =
+    "Freshet speaks only HTTP/1.1. In Java, give the async client .protocol(Protocol.HTTP1_1), and "
+    "KCL a PollingConfig. In JavaScript, give the client a NodeHttpHandler";
+
+// An empty SETTINGS frame, and then GOAWAY with the error HTTP_1_1_REQUIRED and the advice.
+Bytes http2_refusal() {
+  constexpr std::uint8_t settings = 4;
+  constexpr std::uint8_t go_away = 7;
+  constexpr std::uint64_t http_1_1_required = 13;
+  Bytes frames;
+  const auto add_frame = [&](std::uint8_t type, const Bytes& payload) {
+    pack(frames, static_cast<std::uint32_t>(payload.size() << 8 | type));
+    // It has no flags, and is for the whole connection.
+    frames.append(5, '\0').append(payload);
+  };
+  Bytes reason;
+  pack(reason, http_1_1_required);
+  add_frame(settings, "");
+  add_frame(go_away, reason.append(http2_advice));
+  return frames;
+}
 
 // Adds the headers that are the server's to set, and drops a body that HTTP forbids.
 void complete(Response& response, Verb method, bool keep_alive) {
@@ -66,6 +93,10 @@ Awaitable<void> Connection::serve() {
   for (bool open = true; open && !winding_down_; release_memory()) {
     wait_for(Wait::NextRequest);
     error = co_await read_request();
+    if (error == beast::http::error::bad_version && unread().starts_with(http2_preface)) {
+      co_await decline_http2();
+      co_return;
+    }
     if (error) refusal = refusal_for(error);
     // A time-out can close the socket just after a read ends. A request that cannot be answered
     // must not take effect.
@@ -134,6 +165,19 @@ Awaitable<void> Connection::linger() {
   while (!error) error = std::get<0>(co_await stream_.socket.async_read_some(scratch, no_throw));
 }
 
+// Few clients show the advice, so the log has it too.
+Awaitable<void> Connection::decline_http2() {
+  log::warning(fmt::format("A client tried HTTP/2. {}", http2_advice));
+  wait_for(Wait::Client);
+  const Bytes frames = http2_refusal();
+  co_await asio::async_write(stream_, asio::buffer(frames), no_throw);
+  co_await linger();
+}
+
+std::string_view Connection::unread() const {
+  return {static_cast<const char*>(buffer_.data().data()), buffer_.size()};
+}
+
 void Connection::start_parser() {
   buffer_.reserve(std::min(idle_buffer_bytes, buffer_.max_size()));
   parser_.emplace(server_.limits, share_);
@@ -144,7 +188,7 @@ void Connection::start_parser() {
 // Some clients send an empty line after a body, which Beast takes for a bad method. Returns whether
 // the buffer began with one.
 bool Connection::skip_empty_lines() {
-  const std::string_view input(static_cast<const char*>(buffer_.data().data()), buffer_.size());
+  const std::string_view input = unread();
   const std::size_t empty = std::min(input.find_first_not_of("\r\n"), input.size());
   buffer_.consume(empty);
   return empty != 0;

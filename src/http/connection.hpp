@@ -52,6 +52,8 @@ class Connection : public boost::intrusive::list_base_hook<
   Awaitable<beast::error_code> read_request();
   Awaitable<beast::error_code> read_rest_of_body();
   Awaitable<void> linger();
+  Awaitable<void> decline_http2();
+  std::string_view unread() const;
   void start_parser();
   bool skip_empty_lines();
   bool charge_for_inflating();

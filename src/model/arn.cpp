@@ -18,6 +18,22 @@ std::string_view take_field(std::string_view& text) {
   return field;
 }
 
+// The owner and the name in an ARN such as arn:aws:SERVICE:REGION:ACCOUNT:TYPE/NAME.
+std::optional<std::pair<Namespace, std::string>> parse_arn(std::string_view text,
+                                                           std::string_view service,
+                                                           std::string_view type_and_slash) {
+  if (take_field(text) != "arn" || !take_field(text).starts_with("aws") ||
+      take_field(text) != service) {
+    return std::nullopt;
+  }
+  const std::string_view region = take_field(text);
+  const std::string_view account = take_field(text);
+  if (region.empty() || account.empty() || !text.starts_with(type_and_slash)) return std::nullopt;
+  text.remove_prefix(type_and_slash.size());
+  if (text.empty() || text.find('/') != std::string_view::npos) return std::nullopt;
+  return std::pair(Namespace{std::string(account), std::string(region)}, std::string(text));
+}
+
 }  // namespace
 
 bool has_plain_characters(std::string_view text) {
@@ -31,18 +47,20 @@ bool is_plain_name(std::string_view text) {
          has_plain_characters(text);
 }
 
+std::optional<KinesisArn> KinesisArn::parse(std::string_view text) {
+  const auto parts = parse_arn(text, "kinesis", "stream/");
+  if (!parts || !has_plain_characters(parts->second)) return std::nullopt;
+  return KinesisArn{parts->first, parts->second};
+}
+
+std::string KinesisArn::text() const {
+  return fmt::format("arn:aws:kinesis:{}:{}:stream/{}", owner.region, owner.account, name);
+}
+
 std::optional<TableArn> TableArn::parse(std::string_view text) {
-  if (take_field(text) != "arn" || !take_field(text).starts_with("aws") ||
-      take_field(text) != "dynamodb") {
-    return std::nullopt;
-  }
-  const std::string_view region = take_field(text);
-  const std::string_view account = take_field(text);
-  constexpr std::string_view resource = "table/";
-  if (region.empty() || account.empty() || !text.starts_with(resource)) return std::nullopt;
-  text.remove_prefix(resource.size());
-  if (text.empty() || text.find('/') != std::string_view::npos) return std::nullopt;
-  return TableArn{{std::string(account), std::string(region)}, TableName(std::string(text))};
+  const auto parts = parse_arn(text, "dynamodb", "table/");
+  if (!parts) return std::nullopt;
+  return TableArn{parts->first, TableName(parts->second)};
 }
 
 std::string TableArn::text() const {

@@ -25,6 +25,16 @@ struct TableArn {
   bool operator==(const TableArn&) const = default;
 };
 
+struct KinesisArn {
+  Namespace owner;
+  std::string name;
+
+  static std::optional<KinesisArn> parse(std::string_view text);
+  std::string text() const;
+
+  bool operator==(const KinesisArn&) const = default;
+};
+
 struct StreamArn {
   Namespace owner;
   TableName table;

@@ -6,6 +6,7 @@
 
 #include "base/ascii.hpp"
 #include "model/arn.hpp"
+#include "project/tables/stream_reader.hpp"
 #include "project/tables/table_reader.hpp"
 #include "project/template/scope.hpp"
 #include "project/template/sources.hpp"
@@ -41,11 +42,16 @@ void add_table(DeclaredTable table, std::vector<DeclaredTable>& tables) {
   const auto namesake = std::ranges::find(tables, table.name, &DeclaredTable::name);
   if (namesake == tables.end()) {
     tables.push_back(std::move(table));
-  } else if (namesake->settings != table.settings) {
+  } else if (namesake->settings != table.settings || namesake->replicas != table.replicas) {
     throw TemplateError(table.origin,
                         fmt::format("the table {} is declared differently at {}:{}", table.name,
                                     *namesake->origin.file, namesake->origin.line));
   }
+}
+
+void add_stream(std::optional<DeclaredStream> stream, std::vector<DeclaredStream>& streams) {
+  if (stream && std::ranges::count(streams, stream->name, &DeclaredStream::name) == 0)
+    streams.push_back(*std::move(stream));
 }
 
 // A name with punctuation may be for a handler's value, and Serverless's need no declaration.
@@ -81,10 +87,14 @@ Project::Project(const TemplateOptions& options)
     stacks_.push_back(&scope->stack());
     for (const Resource& resource : scope->stack().resources) {
       if (is_table_type(resource.type)) add_table(read_table(resource, *scope), tables_);
-      if (resource.type == "Custom::DynamoDBReplica") {
-        workspace_->warn(resource.body.origin(),
-                         resource.logical_id + " is ignored: Freshet has no replicas");
-      }
+      if (resource.type == kinesis_stream_type)
+        add_stream(read_kinesis_stream(resource, *scope), kinesis_streams_);
+    }
+  }
+  for (Scope* scope : scopes) {
+    for (const Resource& resource : scope->stack().resources) {
+      if (resource.type == "Custom::DynamoDBReplica")
+        read_custom_replica(resource, *scope, tables_);
     }
   }
   warn_of_misspelt_parameters(*workspace_, scopes);
@@ -94,7 +104,7 @@ Project::Project(const TemplateOptions& options)
     throw TemplateError(parts.front().origin, "no table was found, and this cannot be read: " +
                                                   parts.front().explanation());
   }
-  workspace_->warn({}, "the templates declare no table");
+  if (kinesis_streams_.empty()) workspace_->warn({}, "the templates declare no table");
 }
 
 Project::Project(Project&&) noexcept = default;

@@ -36,6 +36,8 @@ class Project {
   const std::vector<const Stack*>& stacks() const { return stacks_; }
   // No two have the same name.
   const std::vector<DeclaredTable>& tables() const { return tables_; }
+  const std::vector<DeclaredStream>& kinesis_streams() const { return kinesis_streams_; }
+
   // What was passed over or cannot be honoured, a line each. Nothing has printed them.
   const std::vector<std::string>& warnings() const;
   // Every file that has been read or looked for so far. Reading a Value may add to them.
@@ -45,6 +47,7 @@ class Project {
   std::unique_ptr<Workspace> workspace_;
   std::vector<const Stack*> stacks_;
   std::vector<DeclaredTable> tables_;
+  std::vector<DeclaredStream> kinesis_streams_;
 };
 
 }  // namespace freshet::project

@@ -15,6 +15,7 @@
 #include "server/browser_policy.hpp"
 #include "server/errors.hpp"
 #include "server/journal/recording.hpp"
+#include "server/kinesis_wire.hpp"
 #include "server/lanes.hpp"
 #include "server/reply.hpp"
 #include "server/router.hpp"
@@ -42,6 +43,13 @@ struct Exchange {
   void send(api::Body body) {
     if (recording) recording->note_answer(body);
     reply.send(json_response(std::move(body)));
+  }
+
+  void mark_writes() {
+    for (engine::WriteRequest& write : writes->requests) {
+      write.is_journaled = recording.has_value();
+      if (fault) write.misdelivery = fault->misdelivery;
+    }
   }
 
   // Makes the exception that is being handled the answer.
@@ -99,6 +107,7 @@ class Dispatcher final : public http::Handler {
         metrics_(metrics),
         test_controls_(options.test_controls),
         ignores_needless_throughput_(options.ignores_needless_throughput),
+        is_shared_(options.shared),
         router_(metrics, options.test_controls),
         browser_policy_(options.cors, options.loopback),
         authenticator_(std::move(options.credentials), options.shared),
@@ -107,7 +116,8 @@ class Dispatcher final : public http::Handler {
   http::Awaitable<http::Response> answer(const http::Request& request,
                                          const http::ByteBudget& budget) override {
     const Endpoint& endpoint = router_.find(request);
-    Exchange exchange{request, budget, endpoint, Reply(request, *endpoint.meter)};
+    Exchange exchange{request, budget, endpoint,
+                      Reply(request, *endpoint.meter, endpoint.is_kinesis)};
     try {
       if (browser_policy_.admit(request)) exchange.reply.allow_origin();
       Lane* const lane = lanes_.choose(endpoint.work, plain_size(request));
@@ -121,8 +131,7 @@ class Dispatcher final : public http::Handler {
         co_await take_step(lane, &Dispatcher::resume_after_fault, exchange);
       }
       if (exchange.writes) {
-        for (auto& write : exchange.writes->requests)
-          write.is_journaled = exchange.recording.has_value();
+        exchange.mark_writes();
         co_await commit(engine_, exchange);
         // This step joins even a full queue. Throttling it would deny a write that has happened.
         Lane* const renderer =
@@ -182,6 +191,10 @@ class Dispatcher final : public http::Handler {
   // to anyone, which keeps that order.
   void start(Exchange& exchange) {
     const Endpoint& endpoint = exchange.endpoint;
+    if (endpoint.is_kinesis && is_cbor(exchange.request)) {
+      exchange.reply.send(cbor_refusal());
+      return;
+    }
     const bool may_answer_much = endpoint.is_aws_operation() && endpoint.work != api::Work::Brief;
     if (may_answer_much && exchange.budget.is_backed_up()) throw overloaded();
 
@@ -189,7 +202,8 @@ class Dispatcher final : public http::Handler {
     exchange.envelope = {.caller = authenticator_.admit(exchange.request, endpoint.access),
                          .operation = endpoint.name,
                          .host = http::header(exchange.request, "Host"),
-                         .ignores_needless_throughput = ignores_needless_throughput_};
+                         .ignores_needless_throughput = ignores_needless_throughput_,
+                         .is_shared = is_shared_};
     exchange.envelope.is_observer =
         test_controls_ && http::find_header(exchange.request, "x-freshet-observer");
     if (test_controls_ && endpoint.access == Access::Signed && !exchange.envelope.is_observer) {
@@ -256,6 +270,7 @@ class Dispatcher final : public http::Handler {
   Metrics& metrics_;
   const bool test_controls_;
   const bool ignores_needless_throughput_;
+  const bool is_shared_;
   api::Faults faults_;
   Journal journal_;
   const Router router_;

@@ -12,6 +12,7 @@ namespace {
 int status_of(const ApiError& error) {
   if (const auto* special = dynamic_cast<const HttpError*>(&error)) return special->status();
   if (error.code() == ErrorCode::InternalServerError) return 500;
+  if (error.code() == ErrorCode::ReplicatedWriteConflict) return 409;
   return error.code() == ErrorCode::ServiceUnavailable ? 503 : 400;
 }
 

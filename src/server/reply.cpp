@@ -5,12 +5,14 @@
 
 #include <fmt/format.h>
 
+#include "api/protocol/error_json.hpp"
 #include "base/codec.hpp"
 #include "base/log.hpp"
 #include "http/handler.hpp"
 #include "server/bodies.hpp"
 #include "server/browser_policy.hpp"
 #include "server/errors.hpp"
+#include "server/kinesis_wire.hpp"
 #include "storage/errors.hpp"
 
 namespace freshet::server {
@@ -59,12 +61,15 @@ void conclude(http::Response& response, Meter& meter, std::chrono::nanoseconds e
 
 void Reply::send(http::Response response) {
   response_ = std::move(response);
+  if (is_kinesis_ && !is_cbor(request_)) response_.set("Content-Type", kinesis_content_type);
   compress(response_, request_);
 }
 
 void Reply::fail(const ApiError& error) {
   error_ = error.code();
-  send(error_response(error));
+  http::Response response = error_response(error);
+  if (is_kinesis_) response.body() = api::kinesis_error_json(error);
+  send(std::move(response));
 }
 
 void Reply::fail(const std::exception_ptr& thrown) {

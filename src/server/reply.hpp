@@ -15,7 +15,8 @@ namespace freshet::server {
 // The answer to one request, as it takes shape. One thread at a time may use it.
 class Reply {
  public:
-  Reply(const http::Request& request, Meter& meter) : request_(request), meter_(meter) {}
+  Reply(const http::Request& request, Meter& meter, bool is_kinesis)
+      : request_(request), meter_(meter), is_kinesis_(is_kinesis) {}
 
   // Lets the web page that sent the request read the answer.
   void allow_origin() { cross_origin_ = true; }
@@ -36,6 +37,7 @@ class Reply {
  private:
   const http::Request& request_;
   Meter& meter_;
+  bool is_kinesis_;
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
   bool cross_origin_ = false;
   http::Response response_;

@@ -17,9 +17,23 @@ http::Response unknown_operation(const PathCall& path_call) {
   };
   if (!has("/aws4_request") || has("/dynamodb/aws4_request"))
     throw ApiError(ErrorCode::UnknownOperation, "");
+  throw ApiError(
+      ErrorCode::UnknownOperation,
+      "Freshet serves only DynamoDB and Kinesis. Give this service an endpoint of its own, in a "
+      "variable such as AWS_ENDPOINT_URL_SQS.");
+}
+
+http::Response unknown_kinesis_operation(const PathCall& path_call) {
+  const std::string_view target = http::header(path_call.request, "X-Amz-Target");
+  const std::string_view name = target.substr(target.find('.') + 1);
+  std::string_view advice = "To use the rest, set AWS_ENDPOINT_URL_KINESIS to a full emulator";
+  if (name == "SubscribeToShard" || name.find("Consumer") != std::string_view::npos) {
+    advice = "Read with GetRecords: in KCL, set a PollingConfig";
+  } else if (name.find("Shard") != std::string_view::npos) {
+    advice = "Set ShardCount when the stream is created";
+  }
   throw ApiError(ErrorCode::UnknownOperation,
-                 "Freshet serves only DynamoDB. Give this service an endpoint of its own, in a "
-                 "variable such as AWS_ENDPOINT_URL_SQS.");
+                 fmt::format("Freshet serves part of Kinesis, but not {:.64}. {}", name, advice));
 }
 
 http::Response unknown_path(const PathCall& path_call) {
@@ -54,16 +68,20 @@ bool matches(const PathRoute& route, const http::Request& request) {
 
 Router::Router(Metrics& metrics, bool test_controls)
     : unknown_operation_(unknown(unknown_operation, metrics)),
+      unknown_kinesis_operation_(unknown(unknown_kinesis_operation, metrics)),
       unknown_path_(unknown(unknown_path, metrics)) {
+  unknown_kinesis_operation_.is_kinesis = true;
   const auto add = [&](Api& api, std::span<const api::Route> routes) {
     for (const auto& [name, operation, work] : routes) {
-      api.operations.emplace(name,
-                             Endpoint{name, operation, work, Access::Signed, metrics.meter(name)});
+      api.operations.emplace(freshet::api::without_service(name),
+                             Endpoint{name, operation, work, Access::Signed, metrics.meter(name),
+                                      name.starts_with(freshet::api::kinesis_mark)});
     }
   };
-  auto& [dynamodb, streams] = apis_;
+  auto& [dynamodb, streams, kinesis] = apis_;
   for (const auto routes : api::dynamodb_routes()) add(dynamodb, routes);
   add(streams, api::stream_routes());
+  add(kinesis, api::kinesis_routes());
 
   for (const PathRoute& route : control_routes()) {
     Endpoint& endpoint = paths_.emplace_back(&route, endpoint_of(route, metrics)).second;
@@ -94,7 +112,8 @@ const Endpoint& Router::find_operation(std::string_view target) const {
     const auto found = api.operations.find(target.substr(api.target_prefix.size()));
     if (found != api.operations.end()) return found->second;
   }
-  return unknown_operation_;
+  return target.starts_with(apis_.back().target_prefix) ? unknown_kinesis_operation_
+                                                        : unknown_operation_;
 }
 
 }  // namespace freshet::server

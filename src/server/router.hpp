@@ -22,6 +22,7 @@ struct Endpoint {
   api::Work work;
   Access access;
   std::unique_ptr<Meter> meter;
+  bool is_kinesis = false;
 };
 
 // Finds the endpoint for a request. Never changes once built.
@@ -41,9 +42,11 @@ class Router {
 
   const Endpoint& find_operation(std::string_view target) const;
 
-  std::array<Api, 2> apis_{{{"DynamoDB_20120810."}, {"DynamoDBStreams_20120810."}}};
+  std::array<Api, 3> apis_{
+      {{"DynamoDB_20120810."}, {"DynamoDBStreams_20120810."}, {"Kinesis_20131202."}}};
   std::vector<std::pair<const PathRoute*, Endpoint>> paths_;
   Endpoint unknown_operation_;
+  Endpoint unknown_kinesis_operation_;
   Endpoint unknown_path_;
 };
 

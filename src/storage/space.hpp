@@ -25,6 +25,7 @@ enum class Space : std::uint8_t {
   History,
   Snapshots,
   Transfers,
+  Outbox,
 };
 
 // The SQL table that holds a space.
@@ -52,6 +53,7 @@ inline constexpr auto sql_tables = std::to_array<SqlTable>({
     {"history", "table_id"},
     {"snapshots", "scope"},
     {"transfers", "scope"},
+    {"outbox", "table_id"},
 });
 
 inline constexpr std::size_t space_count = sql_tables.size();

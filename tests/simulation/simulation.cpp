@@ -35,7 +35,7 @@ class StoreView final : public storage::View {
 
  private:
   storage::Store& store_;
-  std::vector<std::string> candidates_{"", "000000000000", "unlisted",
+  std::vector<std::string> candidates_{"", "000000000000", "kinesis/000000000000", "unlisted",
                                        engine::layout::transfer_queue};
 };
 

@@ -32,10 +32,11 @@ constexpr auto iam_actions = enum_names<std::string_view>({
     {"PartiQLDelete", "DELETE"},
 });
 
-// The members whose value is a table's name, or an ARN that has one in it.
-constexpr std::array<std::string_view, 9> table_members{
-    "TableName",      "TableArn",  "ResourceArn", "StreamArn", "SourceTableName",
-    "SourceTableArn", "BackupArn", "ExportArn",   "ImportArn"};
+// The members whose value is a table's name, or an ARN that has one in it. For Kinesis's
+// operations, a stream stands in for a table.
+constexpr std::array<std::string_view, 12> table_members{
+    "TableName", "TableArn",  "ResourceArn", "StreamArn",  "SourceTableName", "SourceTableArn",
+    "BackupArn", "ExportArn", "ImportArn",   "StreamName", "StreamARN",       "ResourceARN"};
 
 // IAM has a restore fill its new table with its caller's permissions.
 constexpr std::array<std::string_view, 7> actions_of_restoring{
@@ -60,7 +61,8 @@ Access access_by(std::string_view action, JsonView structure) try {
     if (!member.is(JsonKind::String) || member.text().size() > max_glanced_bytes) continue;
     if (name == "Statement") return access_by_statement(member.text());
     if (std::ranges::count(table_members, name) != 0) {
-      access.table = table_name_in(member.text());
+      // A destination's calls name a Kinesis stream too, but are about the table.
+      if (name != "StreamArn" || access.table.empty()) access.table = table_name_in(member.text());
     } else if (name == "IndexName") {
       access.index = member.text();
     } else if (name == "ShardIterator") {
@@ -138,6 +140,7 @@ bool CallScope::has_action(std::string_view action) const {
 }
 
 std::string table_name_in(std::string_view name_or_arn) {
+  if (const auto stream = KinesisArn::parse(name_or_arn)) return stream->name;
   constexpr std::string_view mark = ":table/";
   const std::size_t at = name_or_arn.find(mark);
   if (at == std::string_view::npos) return std::string(name_or_arn);

@@ -68,6 +68,13 @@ std::string error_json(const ApiError& error) {
   });
 }
 
+std::string kinesis_error_json(const ApiError& error) {
+  return json_object([&](JsonWriter& out) {
+    out.string("__type", name_of(error.code()));
+    out.string("message", error.message());
+  });
+}
+
 void write_error_details(JsonWriter& out, const ApiError& error) {
   if (const auto* failed = dynamic_cast<const ConditionFailed*>(&error)) {
     if (failed->item()) out.raw("Item", failed->item()->json());

@@ -9,6 +9,7 @@ namespace freshet::api {
 
 // The body of the answer that reports the error.
 std::string error_json(const ApiError& error);
+std::string kinesis_error_json(const ApiError& error);
 
 // Writes the members that some errors have beside their message: Item or CancellationReasons.
 void write_error_details(JsonWriter& out, const ApiError& error);

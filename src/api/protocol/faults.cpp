@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "api/protocol/operation.hpp"
+
 namespace freshet::api {
 namespace {
 
@@ -20,9 +22,11 @@ std::vector<CancellationReason> one_for_each(std::size_t actions,
 }
 
 bool applies(const Fault& fault, std::string_view operation, const CallScope& scope) {
-  return (fault.operations.empty() || std::ranges::count(fault.operations, operation) != 0) &&
+  const bool needs_write = fault.after_commit || fault.misdelivery != engine::Misdelivery::None;
+  return (fault.operations.empty() ||
+          std::ranges::count(fault.operations, without_service(operation)) != 0) &&
          (fault.table.empty() || scope.touches(fault.table)) &&
-         (!fault.after_commit || !scope.has_action("PartiQLSelect"));
+         (!needs_write || !scope.has_action("PartiQLSelect"));
 }
 
 }  // namespace

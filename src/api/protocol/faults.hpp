@@ -10,6 +10,7 @@
 #include "api/protocol/call_scope.hpp"
 #include "base/mutex.hpp"
 #include "base/time.hpp"
+#include "engine/schema/kinesis_settings.hpp"
 #include "model/cancellation.hpp"
 #include "model/error.hpp"
 
@@ -41,6 +42,7 @@ struct Fault {
   // Whether the call is carried out before the delay, the error and the disconnection.
   bool after_commit = false;
   std::size_t unprocessed = 0;
+  engine::Misdelivery misdelivery = engine::Misdelivery::None;
   // Such a fault waits in a queue of its own, so that it combines with the others.
   bool empties_page = false;
 };

@@ -36,6 +36,8 @@ class Call {
     std::string_view host;
     // Whether to drop ProvisionedThroughput for a table on demand, instead of refusing it.
     bool ignores_needless_throughput = false;
+    // Whether every key and region has been put in one namespace.
+    bool is_shared = false;
     // The injected fault that this call has taken, if any.
     const Fault* fault = nullptr;
     // A client that only watches, such as the console, takes no faults.
@@ -52,6 +54,7 @@ class Call {
   std::string_view operation() const { return envelope_.operation; }
   std::string_view host() const { return envelope_.host; }
   bool ignores_needless_throughput() const { return envelope_.ignores_needless_throughput; }
+  bool is_shared() const { return envelope_.is_shared; }
   const Fault* fault() const { return envelope_.fault; }
   bool is_observer() const { return envelope_.is_observer; }
   engine::Touches* touches() const { return envelope_.touches; }
@@ -135,8 +138,15 @@ enum class Work {
   Jobs,
 };
 
+// Several of Kinesis's operations have the names of DynamoDB's. IAM tells them apart in this way.
+inline constexpr std::string_view kinesis_mark = "kinesis:";
+
+constexpr std::string_view without_service(std::string_view operation) {
+  return operation.substr(operation.find(':') + 1);
+}
+
 struct Route {
-  // What follows the '.' in X-Amz-Target.
+  // What follows the '.' in X-Amz-Target, after kinesis_mark if it is Kinesis's.
   std::string_view name;
   Operation* operation;
   Work work;

@@ -4,6 +4,7 @@
 #include "api/protocol/faults.hpp"
 #include "api/protocol/names.hpp"
 #include "api/routes.hpp"
+#include "api/streams/iterator_fields.hpp"
 #include "api/streams/record_json.hpp"
 #include "api/tables/table_json.hpp"
 #include "engine/engine.hpp"
@@ -12,16 +13,8 @@
 namespace freshet::api {
 namespace {
 
-using IteratorType = engine::IteratorRequest::Type;
 enum class ShardFilterType { ChildShards };
 
-constexpr auto iterator_types = enum_names<IteratorType>({
-    {IteratorType::AfterSequenceNumber, "AFTER_SEQUENCE_NUMBER"},
-    {IteratorType::Latest, "LATEST"},
-    {IteratorType::AtSequenceNumber, "AT_SEQUENCE_NUMBER"},
-    {IteratorType::TrimHorizon, "TRIM_HORIZON"},
-    {IteratorType::AtTimestamp, "AT_TIMESTAMP"},
-});
 constexpr auto shard_filter_types =
     enum_names<ShardFilterType>({{ShardFilterType::ChildShards, "CHILD_SHARDS"}});
 constexpr auto stream_statuses = enum_names<engine::StreamStatus>({
@@ -110,13 +103,6 @@ void expect_only_if(bool wanted, const Fields& in, std::string_view member) {
   if (wanted == in.has(member)) return;
   throw wanted ? wording::iterator_needs_member(member)
                : wording::iterator_has_needless_member(member);
-}
-
-Instant read_timestamp(const Fields& in) {
-  // The timestamp is clamped, far beyond any record's, so that its microseconds fit an integer.
-  const std::chrono::duration<double> seconds(
-      std::clamp(in.optional_real("Timestamp").value_or(0), 0.0, 1e12));
-  return Instant(std::chrono::round<Duration>(seconds));
 }
 
 Answer get_shard_iterator(const Fields& body, const Call& call) {

@@ -120,9 +120,7 @@ TableSettings read_settings(const Fields& in) {
                        stream->optional_choice("StreamViewType", stream_view_types)};
   }
   settings.encryption = read_encryption(in, "SSESpecification");
-  if (const auto table_class = in.optional_choice("TableClass", table_classes)) {
-    settings.table_class = table_classes.name_of(*table_class);
-  }
+  settings.table_class = read_table_class(in, "TableClass");
   settings.deletion_protection = in.optional_boolean("DeletionProtectionEnabled");
   return settings;
 }
@@ -151,13 +149,12 @@ void read_vector_index_update(const Fields& in, TableChange& change) {
   if (!created && !deleted) throw wording::vectors::no_action();
 }
 
-void refuse_unbuilt_features(const Fields& in) {
+void refuse_other_accounts_replicas(const Fields& in) {
   for (const std::string_view member :
-       {"ReplicaUpdates", "GlobalTableWitnessUpdates", "MultiRegionConsistency",
-        "GlobalTableSourceArn", "GlobalTableSettingsReplicationMode",
-        "DisassociationProtectionEnabled"}) {
+       {"GlobalTableSourceArn", "GlobalTableSettingsReplicationMode"}) {
     if (!in.has(member)) continue;
-    throw validation_error(fmt::format("Freshet has no global tables, so it refuses {}", member));
+    throw validation_error(fmt::format(
+        "Freshet's global tables have no replicas in other accounts, so it refuses {}", member));
   }
 }
 
@@ -173,7 +170,7 @@ bool is_json_object(std::string_view text) {
 }  // namespace
 
 NewTable read_new_table(const Fields& in) {
-  refuse_unbuilt_features(in);
+  refuse_other_accounts_replicas(in);
   in.require("AttributeDefinitions");
   NewTable table{.key = read_key(in, 2), .settings = read_settings(in)};
   for (const auto& [kind, member] : index_lists.entries) {
@@ -190,7 +187,7 @@ NewTable read_new_table(const Fields& in) {
 }
 
 TableChange read_table_change(const Fields& in) {
-  refuse_unbuilt_features(in);
+  refuse_other_accounts_replicas(in);
   TableChange change{.settings = read_settings(in)};
   for (const Fields& update : objects_if_any(in, "GlobalSecondaryIndexUpdates")) {
     read_index_update(update, change);
@@ -218,6 +215,11 @@ RestoreOverrides read_restore_overrides(const Fields& in) {
     for (const Fields& index : *indexes) kept.push_back(read_index(index, kind));
   }
   return overrides;
+}
+
+std::optional<std::string> read_table_class(const Fields& in, std::string_view member) {
+  const std::optional<TableClass> chosen = in.optional_choice(member, table_classes);
+  return chosen ? std::optional<std::string>(table_classes.name_of(*chosen)) : std::nullopt;
 }
 
 Tags read_tags(const Fields& in) {

@@ -15,6 +15,8 @@ engine::TableChange read_table_change(const Fields& in);
 // The overrides of the two operations that restore a table.
 engine::RestoreOverrides read_restore_overrides(const Fields& in);
 
+std::optional<std::string> read_table_class(const Fields& in, std::string_view member);
+
 // The member Tags, which may be absent.
 engine::Tags read_tags(const Fields& in);
 // The member's text, once it is seen to be a JSON object of a size that AWS takes.

@@ -4,19 +4,13 @@
 
 #include <fmt/format.h>
 
+#include "api/tables/replicas.hpp"
 #include "engine/schema/capacity_rules.hpp"
 
 namespace freshet::api {
 namespace {
 
 using namespace engine;
-
-constexpr auto statuses = enum_names<Status>({
-    {Status::Creating, "CREATING"},
-    {Status::Active, "ACTIVE"},
-    {Status::Updating, "UPDATING"},
-    {Status::Deleting, "DELETING"},
-});
 
 void write_capacity(JsonWriter& out, const Capacity& capacity, Status status, Instant now) {
   out.object("ProvisionedThroughput", [&] {
@@ -32,7 +26,7 @@ void write_capacity(JsonWriter& out, const Capacity& capacity, Status status, In
     const Throughput warm = warm_throughput(capacity);
     out.integer("ReadUnitsPerSecond", warm.read);
     out.integer("WriteUnitsPerSecond", warm.write);
-    out.string("Status", statuses.name_of(status));
+    out.string("Status", table_statuses.name_of(status));
   });
 }
 
@@ -70,7 +64,7 @@ void write_index(JsonWriter& out, const TableDescription& table, std::size_t pos
   out.integer("IndexSizeBytes", usage.bytes);
   out.integer("ItemCount", usage.items);
   if (index.is_local()) return;
-  out.string("IndexStatus", statuses.name_of(status));
+  out.string("IndexStatus", table_statuses.name_of(status));
   // AWS reports Backfilling only for an index that was added to an existing table.
   if (status == Status::Creating && table.status != Status::Creating) {
     out.boolean("Backfilling", !allocating);
@@ -143,7 +137,7 @@ void write_state(JsonWriter& out, const TableDescription& table) {
   out.string("TableName", table.arn.table.text());
   out.string("TableArn", table.arn.text());
   out.string("TableId", table.id.text());
-  out.string("TableStatus", statuses.name_of(table.status));
+  out.string("TableStatus", table_statuses.name_of(table.status));
   out.integer("ItemCount", table.usage.items);
   out.integer("TableSizeBytes", table.usage.bytes);
   out.boolean("DeletionProtectionEnabled", table.spec.deletion_protection);
@@ -151,6 +145,7 @@ void write_state(JsonWriter& out, const TableDescription& table) {
   write_stream(out, table);
   write_inert_settings(out, table);
   if (table.restore) write_restore_summary(out, *table.restore);
+  if (table.replication) write_replication(out, table);
 }
 
 }  // namespace

@@ -6,6 +6,13 @@
 
 namespace freshet::api {
 
+inline constexpr auto table_statuses = enum_names<engine::Status>({
+    {engine::Status::Creating, "CREATING"},
+    {engine::Status::Active, "ACTIVE"},
+    {engine::Status::Updating, "UPDATING"},
+    {engine::Status::Deleting, "DELETING"},
+});
+
 inline constexpr auto key_roles = enum_names<engine::KeyRole>({
     {engine::KeyRole::Partition, "HASH"},
     {engine::KeyRole::Sort, "RANGE"},

@@ -5,6 +5,7 @@
 
 #include "api/protocol/names.hpp"
 #include "api/tables/operations.hpp"
+#include "api/tables/replicas.hpp"
 #include "api/tables/table_fields.hpp"
 #include "api/tables/table_json.hpp"
 #include "base/log.hpp"
@@ -107,6 +108,7 @@ Answer describe_table(const Fields& in, const Call& call) {
 
 Answer update_table(const Fields& in, const Call& call) {
   const TableArn arn = named_table(in, call.caller());
+  if (changes_replicas(in)) return changing(update_replicas(in, call, arn));
   TableChange change = read_table_change(in);
   in.check();
   if (call.ignores_needless_throughput() && is_for_table_on_demand(change, arn, call)) {

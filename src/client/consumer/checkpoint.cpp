@@ -12,6 +12,7 @@
 #include "auth/text_file.hpp"
 #include "base/ascii.hpp"
 #include "base/printable.hpp"
+#include "client/consumer/kinesis_source.hpp"
 #include "client/sdk/json.hpp"
 #include "model/arn.hpp"
 
@@ -80,7 +81,11 @@ Checkpoint Checkpoint::parse(std::string_view text) {
                         .not_before = integer_of(*root, "notBefore")};
   if (!checkpoint.stream_arn.empty()) {
     const auto arn = StreamArn::parse(checkpoint.stream_arn);
-    if (!arn || arn->table.text() != checkpoint.table) {
+    const auto kinesis = KinesisArn::parse(plain_arn(checkpoint.stream_arn));
+    const bool is_its_own = kinesis
+                                ? std::string(kinesis_prefix) + kinesis->name == checkpoint.table
+                                : arn && arn->table.text() == checkpoint.table;
+    if (!is_its_own) {
       throw std::runtime_error("its \"stream\" is not the ARN of one of its table's streams");
     }
   }

@@ -12,6 +12,7 @@
 #include "base/printable.hpp"
 #include "client/consumer/checkpoint.hpp"
 #include "client/consumer/context.hpp"
+#include "client/consumer/kinesis_source.hpp"
 #include "client/consumer/shard_cursor.hpp"
 #include "client/consumer/stream_listing.hpp"
 #include "client/consumer/stream_reader.hpp"
@@ -28,17 +29,25 @@ using Outcome = StreamReader::Outcome;
 constexpr auto stream_search_interval = 200ms;
 constexpr Duration retry_timeout_without_follow = 2s;
 
+std::optional<Namespace> owner_of_stream(std::string_view stream_arn) {
+  if (const auto arn = KinesisArn::parse(plain_arn(stream_arn))) return arn->owner;
+  if (const auto arn = StreamArn::parse(stream_arn)) return arn->owner;
+  return std::nullopt;
+}
+
 // With the wrong keys, a checkpoint's stream would look like that of a table since recreated.
 void require_same_owner(std::string_view last_arn, std::string_view next_arn) {
-  const auto last = StreamArn::parse(last_arn);
-  const auto next = StreamArn::parse(next_arn);
-  if (last && next && last->owner != next->owner) {
+  const auto last = owner_of_stream(last_arn);
+  const auto next = owner_of_stream(next_arn);
+  if (last && next && last != next) {
     throw std::runtime_error(
         printable(fmt::format("the checkpoint is for {}, of another account or region", last_arn)));
   }
 }
 
 std::string table_name_in(const std::string& name_or_arn) {
+  if (const auto stream = KinesisArn::parse(name_or_arn))
+    return std::string(kinesis_prefix) + stream->name;
   const auto arn = TableArn::parse(name_or_arn);
   return arn ? arn->table.text() : name_or_arn;
 }
@@ -52,7 +61,12 @@ class Consumer {
         stop_(std::move(stop)),
         api_(context.endpoint, context.retries, stop_) {
     // Lets the server refuse an ARN of another account or region, which its name would hide.
-    if (table_ != context.options.table) api_.describe_table(context.options.table);
+    if (table_ == context.options.table) return;
+    if (is_kinesis_source(table_)) {
+      api_.call_kinesis("DescribeStreamSummary", {{"StreamARN", context.options.table}});
+    } else {
+      api_.describe_table(context.options.table);
+    }
   }
 
   void start_afresh() {
@@ -126,9 +140,11 @@ class Consumer {
   }
 
   std::string what_is_missing() {
-    if (api_.describe_table(table_)) return fmt::format("table {} has no stream", table_);
-    return fmt::format("table {} does not exist in {} for this access key", table_,
-                       context_.endpoint.region);
+    const bool is_table = !is_kinesis_source(table_);
+    if (is_table && api_.describe_table(table_))
+      return fmt::format("table {} has no stream", table_);
+    return fmt::format("{} {} does not exist in {} for this access key",
+                       is_table ? "table" : "stream", table_, context_.endpoint.region);
   }
 
   ConsumerContext& context_;

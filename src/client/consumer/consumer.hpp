@@ -16,7 +16,7 @@ enum class StartAt { Start, Latest };
 struct ConsumerOptions {
   // The server's URL. If it is empty, the environment names the server.
   std::string endpoint;
-  // The table's name or ARN.
+  // The table's name or ARN. A Kinesis stream is given by its ARN, or as "kinesis:NAME".
   std::string table;
   // Applies only to the stream that the table has at start-up, and only if there is no checkpoint.
   StartAt from = StartAt::Start;

@@ -6,17 +6,28 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "client/consumer/kinesis_source.hpp"
 #include "client/sdk/json.hpp"
 #include "client/terminal.hpp"
 
 namespace freshet::client {
 namespace {
 
+Json call_service_of(ApiClient& api, std::string_view stream_arn, std::string_view operation,
+                     const Json& request) {
+  return is_kinesis_source(stream_arn) ? api.call_kinesis(operation, request)
+                                       : api.call_streams(operation, request);
+}
+
 std::string iterator_at(ApiClient& api, std::string_view stream_arn, const Shard& shard,
                         std::string_view type, std::string_view sequence_number = "") {
-  Json request{{"StreamArn", stream_arn}, {"ShardId", shard.id}, {"ShardIteratorType", type}};
-  if (!sequence_number.empty()) request["SequenceNumber"] = sequence_number;
-  const Json answer = api.call_streams("GetShardIterator", request);
+  const bool of_kinesis = is_kinesis_source(stream_arn);
+  Json request{{of_kinesis ? "StreamARN" : "StreamArn", plain_arn(stream_arn)},
+               {"ShardId", shard.id},
+               {"ShardIteratorType", type}};
+  if (!sequence_number.empty())
+    request[of_kinesis ? "StartingSequenceNumber" : "SequenceNumber"] = sequence_number;
+  const Json answer = call_service_of(api, stream_arn, "GetShardIterator", request);
   return text_at(require_at(answer, {"ShardIterator"}));
 }
 
@@ -35,8 +46,15 @@ std::string last_sequence_number(ApiClient& api, const std::string& stream_arn,
   return cursor.sequence_number();
 }
 
+std::string sequence_number_of(const Json& record) {
+  return text_at(require_at(record.contains("Data") ? record : require_at(record, {"dynamodb"}),
+                            {"SequenceNumber"}));
+}
+
 Instant creation_time_of(const Json& record) {
-  const Json& seconds = require_at(record, {"dynamodb", "ApproximateCreationDateTime"});
+  const Json& seconds = record.contains("Data")
+                            ? require_at(record, {"ApproximateArrivalTimestamp"})
+                            : require_at(record, {"dynamodb", "ApproximateCreationDateTime"});
   return Instant(std::chrono::seconds(seconds.is_number() ? seconds.get<std::int64_t>() : 0));
 }
 
@@ -48,6 +66,9 @@ std::optional<std::vector<Json>> ShardCursor::next_page() {
       return read();
     } catch (const CallError& error) {
       if (error.is(ErrorCode::ResourceNotFound)) return std::nullopt;
+      // Kinesis says this of a sequence number from before its stream was recreated.
+      if (error.is(ErrorCode::InvalidArgument) && !list_shards(api_, place_.stream_arn))
+        return std::nullopt;
       // A server that has lost its data may no longer recognise its own iterator.
       const bool stale =
           error.is(ErrorCode::ExpiredIterator) || (had_iterator && error.is(ErrorCode::Validation));
@@ -66,11 +87,12 @@ std::optional<std::vector<Json>> ShardCursor::next_page() {
 }
 
 std::vector<Json> ShardCursor::read() {
-  Json page = api_.call_streams("GetRecords", {{"ShardIterator", place_.iterator}});
+  Json page =
+      call_service_of(api_, place_.stream_arn, "GetRecords", {{"ShardIterator", place_.iterator}});
   idle_ = require_at(page, {"Records"}).empty() && !api_.last_was_injected();
   std::vector<Json> records;
   for (Json& record : page["Records"]) {
-    place_.sequence_number = text_at(require_at(record, {"dynamodb", "SequenceNumber"}));
+    place_.sequence_number = sequence_number_of(record);
     passing_old_records_ = passing_old_records_ && creation_time_of(record) < place_.not_before;
     if (!passing_old_records_) records.push_back(std::move(record));
     trimmed_ = false;

@@ -29,7 +29,8 @@ struct ShardStart {
   Instant not_before;
 };
 
-// The record's ApproximateCreationDateTime, to the second.
+// These take a record from the GetRecords of either service. The time is to the second.
+std::string sequence_number_of(const Json& record);
 Instant creation_time_of(const Json& record);
 
 // A place in one shard that outlasts expired iterators and trimming.

@@ -48,12 +48,12 @@ ShardPump::Outcome ShardPump::run() {
 }
 
 void ShardPump::take(const Json& record) {
-  auto text = context_.sink.render(record, stream_arn_);
+  auto text = context_.sink.render(record, stream_arn_, shard_.id);
   if (!text) return;
   if (batch_bytes_ + text->size() > max_batch_bytes) flush();
   if (batch_.empty()) batch_due_ = std::chrono::steady_clock::now() + context_.options.batch_window;
   batch_bytes_ += text->size();
-  batch_.push_back({.sequence_number = text_at(record, {"dynamodb", "SequenceNumber"}),
+  batch_.push_back({.sequence_number = sequence_number_of(record),
                     .created = creation_time_of(record),
                     .text = *std::move(text)});
   if (batch_.size() >= context_.options.batch_size) flush();

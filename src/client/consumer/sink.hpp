@@ -36,7 +36,8 @@ class Sink {
   virtual ~Sink() = default;
 
   // Turns a record from GetRecords into the text to deliver. Returns nullopt to drop the record.
-  virtual std::optional<std::string> render(const Json& record, std::string_view stream_arn) = 0;
+  virtual std::optional<std::string> render(const Json& record, std::string_view stream_arn,
+                                            std::string_view shard_id) = 0;
   // Returns once it has acknowledged every record, or throws Stopped. Anything else that it throws
   // ends the consumer.
   virtual void deliver(const Batch& batch, const Acknowledge& acknowledge,

@@ -6,6 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "client/consumer/kinesis_source.hpp"
 #include "client/sdk/json.hpp"
 
 namespace freshet::client {
@@ -35,6 +36,14 @@ StreamListing read_listing(ApiClient& api, std::string_view stream_arn) {
   }
 }
 
+std::optional<StreamListing> read_kinesis_listing(ApiClient& api, std::string_view stream_arn) {
+  const std::optional<Json> shards = kinesis_shards(api, stream_arn);
+  if (!shards) return std::nullopt;
+  StreamListing listing;
+  for (const Json& shard : *shards) listing.shards.push_back(shard_from(shard));
+  return listing;
+}
+
 std::vector<std::string> streams_of(ApiClient& api, std::string_view table) {
   std::vector<std::string> arns;
   Json request{{"TableName", table}};
@@ -52,6 +61,7 @@ std::vector<std::string> streams_of(ApiClient& api, std::string_view table) {
 
 std::optional<StreamListing> list_shards(ApiClient& api, std::string_view stream_arn) {
   try {
+    if (is_kinesis_source(stream_arn)) return read_kinesis_listing(api, stream_arn);
     return read_listing(api, stream_arn);
   } catch (const CallError& error) {
     if (!error.is(ErrorCode::ResourceNotFound)) throw;
@@ -60,6 +70,10 @@ std::optional<StreamListing> list_shards(ApiClient& api, std::string_view stream
 }
 
 std::string stream_after(ApiClient& api, std::string_view table, std::string_view stream_arn) {
+  if (is_kinesis_source(table)) {
+    const std::string current = current_kinesis_stream(api, table);
+    return current == stream_arn ? "" : current;
+  }
   const auto description = api.describe_table(table);
   std::string next = description ? text_at(*description, {"Table", "LatestStreamArn"}) : "";
   if (stream_arn.empty()) return next;

@@ -19,6 +19,8 @@ bool is_account_wide(std::string_view action) {
          (action.starts_with("List") && action != "ListTagsOfResource");
 }
 
+bool is_kinesis(std::string_view action) { return action.starts_with("kinesis:"); }
+
 bool is_on_stream(std::string_view action) {
   return action == "DescribeStream" || action == "GetShardIterator" || action == "GetRecords";
 }
@@ -36,13 +38,17 @@ std::vector<std::string> suffixes_for(std::string_view action, const std::string
 
 // Empty if the call named no table, though it needs one. No policy could have made it work.
 Names resources_for(std::string_view action, const Json& pattern, std::string_view account) {
-  if (is_account_wide(action)) return {"*"};
   // A server that is shared by all regions reports this one, which AWS does not have.
-  const std::string region = text_at(pattern, {"Region"});
-  const std::string owner =
-      fmt::format("arn:aws:dynamodb:{}:{}:", region == "ddblocal" ? "*" : region, account);
-  if (action.ends_with("BulkOperation")) return {owner + "bulk-operation/*"};
+  std::string region = text_at(pattern, {"Region"});
+  if (region == "ddblocal") region = "*";
   const std::string table = text_at(pattern, {"TableName"});
+  if (is_kinesis(action)) {
+    return {table.empty() ? "*"
+                          : fmt::format("arn:aws:kinesis:{}:{}:stream/{}", region, account, table)};
+  }
+  if (is_account_wide(action)) return {"*"};
+  const std::string owner = fmt::format("arn:aws:dynamodb:{}:{}:", region, account);
+  if (action.ends_with("BulkOperation")) return {owner + "bulk-operation/*"};
   if (table.empty()) return {};
   Names resources;
   for (const std::string& suffix : suffixes_for(action, text_at(pattern, {"IndexName"}))) {
@@ -59,7 +65,7 @@ Json least_policy(const Json& patterns, std::string_view account) {
     for (const Json& name : list_in(pattern, "Actions")) {
       const std::string action = text_at(name);
       for (const std::string& resource : resources_for(action, pattern, account)) {
-        actions_by_resource[resource].insert("dynamodb:" + action);
+        actions_by_resource[resource].insert(is_kinesis(action) ? action : "dynamodb:" + action);
       }
     }
   }

@@ -74,6 +74,10 @@ Json ApiClient::call_streams(std::string_view operation, const Json& request) {
   return call_target("DynamoDBStreams_20120810", operation, json_text(request));
 }
 
+Json ApiClient::call_kinesis(std::string_view operation, const Json& request) {
+  return call_target("Kinesis_20131202", operation, json_text(request));
+}
+
 std::optional<Json> ApiClient::describe_table(std::string_view name) {
   try {
     return call("DescribeTable", {{"TableName", name}});
@@ -88,14 +92,25 @@ Instant ApiClient::server_time() const {
 }
 
 Json ApiClient::control(std::string_view route, const Json& request) {
+  return send(route, post_to_route(route, json_text(request)));
+}
+
+Json ApiClient::status() {
+  http::Request request = post_to_route("status", "");
+  request.method(http::Verb::get);
+  return send("status", request);
+}
+
+http::Request ApiClient::post_to_route(std::string_view route, const std::string& body) const {
   std::string_view base = endpoint_.url.target;
   if (base.ends_with('/')) base.remove_suffix(1);
-  return send(route, post(fmt::format("{}/_freshet/{}", base, route), json_text(request)));
+  return post(fmt::format("{}/_freshet/{}", base, route), body);
 }
 
 Json ApiClient::call_target(std::string_view api, std::string_view operation,
                             const std::string& body) {
   http::Request request = post(endpoint_.url.target, body);
+  if (api.starts_with("Kinesis")) request.set("Content-Type", "application/x-amz-json-1.1");
   request.insert("X-Amz-Target", fmt::format("{}.{}", api, operation));
   return send(operation, request);
 }

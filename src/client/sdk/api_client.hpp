@@ -47,7 +47,7 @@ class RetryPolicy {
   std::shared_ptr<std::atomic<bool>> in_outage_ = std::make_shared<std::atomic<bool>>(false);
 };
 
-// Signed calls to DynamoDB and DynamoDB Streams. For one thread at a time.
+// Signed calls to DynamoDB, DynamoDB Streams and Kinesis. For one thread at a time.
 class ApiClient {
  public:
   ApiClient(Endpoint endpoint, RetryPolicy retries, std::stop_token stop = {});
@@ -57,8 +57,12 @@ class ApiClient {
   // For a request that is JSON text already.
   Json call_with_text(std::string_view operation, const std::string& request);
   Json call_streams(std::string_view operation, const Json& request);
+  Json call_kinesis(std::string_view operation, const Json& request);
   // Posts to /_freshet/ROUTE.
   Json control(std::string_view route, const Json& request);
+  // Gets /_freshet/status.
+  Json status();
+
   // Nullopt if there is no such table.
   std::optional<Json> describe_table(std::string_view name);
 
@@ -71,6 +75,7 @@ class ApiClient {
   Json call_target(std::string_view api, std::string_view operation, const std::string& body);
   // `name` stands for the request in errors.
   Json send(std::string_view name, const http::Request& unsigned_request);
+  http::Request post_to_route(std::string_view route, const std::string& body) const;
   http::Request post(const std::string& path, const std::string& body) const;
 
   Endpoint endpoint_;

@@ -14,8 +14,10 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include "base/codec.hpp"
 #include "base/printable.hpp"
 #include "base/time.hpp"
+#include "client/consumer/kinesis_source.hpp"
 #include "client/consumer/shard_cursor.hpp"
 
 namespace freshet::client {
@@ -160,6 +162,15 @@ std::string change_line(const Json& record, bool coloured) {
   } else {
     line.add_differences(attributes, "");
   }
+  return std::move(line).take();
+}
+
+std::string kinesis_line(const Json& record, bool coloured) {
+  if (const std::optional<Json> change = change_in(record)) return change_line(*change, coloured);
+  Line line(coloured);
+  line.add("", Style::Dim, time_text(record));
+  line.add(" ", Style::Bold, name_text(text_at(record, {"PartitionKey"})));
+  line.add("  ", Style::Green, from_base64(text_at(record, {"Data"})).value_or(""));
   return std::move(line).take();
 }
 

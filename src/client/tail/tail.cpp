@@ -7,6 +7,8 @@
 
 #include <unistd.h>
 
+#include "base/printable.hpp"
+#include "client/consumer/kinesis_source.hpp"
 #include "client/tail/change_line.hpp"
 #include "client/terminal.hpp"
 
@@ -22,7 +24,10 @@ class Printer : public Sink {
  public:
   explicit Printer(bool json) : json_(json) {}
 
-  std::optional<std::string> render(const Json& record, std::string_view) override {
+  std::optional<std::string> render(const Json& record, std::string_view stream_arn,
+                                    std::string_view) override {
+    if (is_kinesis_source(stream_arn))
+      return json_ ? printable(json_text(record)) : kinesis_line(record, coloured_);
     return json_ ? json_line(record) : change_line(record, coloured_);
   }
 

@@ -11,6 +11,7 @@
 #include "base/descriptor.hpp"
 #include "base/mutex.hpp"
 #include "base/printable.hpp"
+#include "client/consumer/kinesis_source.hpp"
 #include "client/terminal.hpp"
 #include "client/trigger/lambda_event.hpp"
 #include "client/trigger/parallel.hpp"
@@ -61,11 +62,18 @@ FunctionSink::FunctionSink(const Mapping& mapping, const FunctionSpec& spec, Fun
   consumer_options_.batch_size *= mapping.parallelization;
 }
 
-std::optional<std::string> FunctionSink::render(const Json& record, std::string_view stream_arn) {
+std::optional<std::string> FunctionSink::render(const Json& record, std::string_view stream_arn,
+                                                std::string_view shard_id) {
+  const auto is_wanted = [&](const Json& seen) {
+    const auto matches = [&](const FilterPattern& filter) { return filter.matches(seen); };
+    return filters_.empty() || std::ranges::any_of(filters_, matches);
+  };
+  if (is_kinesis_source(stream_arn)) {
+    if (!is_wanted(filterable_kinesis_record(record))) return std::nullopt;
+    return json_text(lambda_kinesis_record(record, stream_arn, shard_id));
+  }
   const Json rendered = lambda_record(record, stream_arn);
-  const auto matches = [&](const FilterPattern& filter) { return filter.matches(rendered); };
-  if (!filters_.empty() && std::ranges::none_of(filters_, matches)) return std::nullopt;
-  return json_text(rendered);
+  return is_wanted(rendered) ? std::optional(json_text(rendered)) : std::nullopt;
 }
 
 void FunctionSink::deliver(const Batch& batch, const Acknowledge& acknowledge,

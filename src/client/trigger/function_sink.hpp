@@ -18,7 +18,8 @@ class FunctionSink : public Sink {
   // The options to consume with.
   const ConsumerOptions& consumer_options() const { return consumer_options_; }
 
-  std::optional<std::string> render(const Json& record, std::string_view stream_arn) override;
+  std::optional<std::string> render(const Json& record, std::string_view stream_arn,
+                                    std::string_view shard_id) override;
   void deliver(const Batch& batch, const Acknowledge& acknowledge,
                const std::stop_token& stop) override;
 

@@ -6,6 +6,8 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include "base/codec.hpp"
+#include "client/consumer/kinesis_source.hpp"
 #include "client/consumer/shard_cursor.hpp"
 #include "client/trigger/invocation.hpp"
 #include "model/arn.hpp"
@@ -17,7 +19,9 @@ std::string to_the_second(Instant instant) { return format_timestamp(instant).su
 
 // There is no real function, but readers of these reports expect a well-formed ARN.
 std::string function_arn(std::string_view stream_arn, const std::string& name) {
-  const Namespace owner = StreamArn::parse(stream_arn).value_or(StreamArn()).owner;
+  const auto kinesis = KinesisArn::parse(stream_arn);
+  const Namespace owner =
+      kinesis ? kinesis->owner : StreamArn::parse(stream_arn).value_or(StreamArn()).owner;
   return "arn:aws:lambda:" + owner.region + ':' + owner.account + ":function:" + name;
 }
 
@@ -35,6 +39,33 @@ Json lambda_record(Json record, std::string_view stream_arn) {
   return record;
 }
 
+Json lambda_kinesis_record(const Json& record, std::string_view stream_arn,
+                           std::string_view shard_id) {
+  const KinesisArn arn = KinesisArn::parse(plain_arn(stream_arn)).value_or(KinesisArn());
+  const std::string sequence_number = sequence_number_of(record);
+  return {
+      {"kinesis",
+       {{"kinesisSchemaVersion", "1.0"},
+        {"partitionKey", text_at(record, {"PartitionKey"})},
+        {"sequenceNumber", sequence_number},
+        {"data", text_at(record, {"Data"})},
+        {"approximateArrivalTimestamp", require_at(record, {"ApproximateArrivalTimestamp"})}}},
+      {"eventSource", "aws:kinesis"},
+      {"eventVersion", "1.0"},
+      {"eventID", fmt::format("{}:{}", shard_id, sequence_number)},
+      {"eventName", "aws:kinesis:record"},
+      {"invokeIdentityArn", fmt::format("arn:aws:iam::{}:role/freshet-trigger", arn.owner.account)},
+      {"awsRegion", arn.owner.region},
+      {"eventSourceARN", arn.text()}};
+}
+
+Json filterable_kinesis_record(const Json& record) {
+  Json filterable{{"partitionKey", text_at(record, {"PartitionKey"})}};
+  if (auto data = parse_json(from_base64(text_at(record, {"Data"})).value_or("")))
+    filterable["data"] = *std::move(data);
+  return filterable;
+}
+
 std::string lambda_event(std::span<const Record> records) {
   std::vector<std::string_view> texts;
   for (const Record& record : records) texts.emplace_back(record.text);
@@ -48,21 +79,21 @@ std::string failure_report(const Batch& batch, const Loss& loss, const std::stri
   return json_text({
       {"requestContext",
        {{"requestId", new_request_id()},
-        {"functionArn", function_arn(batch.stream_arn, function_name)},
+        {"functionArn", function_arn(plain_arn(batch.stream_arn), function_name)},
         {"condition", loss.condition},
         {"approximateInvokeCount", loss.invocations}}},
       {"responseContext",
        {{"statusCode", 200}, {"executedVersion", "$LATEST"}, {"functionError", "Unhandled"}}},
       {"version", "1.0"},
       {"timestamp", format_timestamp(now) + 'Z'},
-      {"DDBStreamBatchInfo",
+      {is_kinesis_source(batch.stream_arn) ? "KinesisBatchInfo" : "DDBStreamBatchInfo",
        {{"shardId", batch.shard_id},
         {"startSequenceNumber", first.sequence_number},
         {"endSequenceNumber", last.sequence_number},
         {"approximateArrivalOfFirstRecord", to_the_second(first.created)},
         {"approximateArrivalOfLastRecord", to_the_second(last.created)},
         {"batchSize", batch.records.size()},
-        {"streamArn", batch.stream_arn}}},
+        {"streamArn", plain_arn(batch.stream_arn)}}},
       {"payload", lambda_event(batch.records)},
   });
 }

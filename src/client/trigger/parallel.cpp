@@ -25,7 +25,9 @@ std::vector<Share> share_out(std::span<const Record> records, std::size_t count)
   std::vector<Share> shares(count);
   for (std::size_t place = 0; const Record& record : records) {
     const Json parsed = parse_json(record.text).value();
-    Share& share = shares[crc32_of(json_text(require_at(parsed, {"dynamodb", "Keys"}))) % count];
+    const Json& key = parsed.contains("kinesis") ? require_at(parsed, {"kinesis", "partitionKey"})
+                                                 : require_at(parsed, {"dynamodb", "Keys"});
+    Share& share = shares[crc32_of(json_text(key)) % count];
     share.records.push_back(record);
     share.places.push_back(place++);
   }

@@ -1,6 +1,7 @@
 #include "engine/catalog/account_tables.hpp"
 
 #include "engine/catalog/deletion.hpp"
+#include "engine/format/kinesis_rows.hpp"
 #include "engine/format/layout.hpp"
 #include "engine/txn/lookup.hpp"
 
@@ -16,8 +17,11 @@ storage::Scan all_of_account(storage::Space space, const std::string& account) {
 std::vector<TableId> tables_named_by(const RawReader& source, const std::string& account) {
   std::vector<TableId> ids;
   const CheckedReader checked{source};
-  storage::scan_all(checked, all_of_account(storage::Space::Names, account),
-                    [&](const storage::Row& row) { ids.push_back(decode<Name>(row.value).table); });
+  for (const std::string& scope : {account, kinesis_rows::holding_account(account)}) {
+    storage::scan_all(
+        checked, all_of_account(storage::Space::Names, scope),
+        [&](const storage::Row& row) { ids.push_back(decode<Name>(row.value).table); });
+  }
   return ids;
 }
 
@@ -49,7 +53,7 @@ std::size_t delete_tables_of(Transaction& txn, const std::string& account) {
       txn.erase(layout::name(locked.table().arn));
     } else {
       delete_table(txn, locked, std::nullopt);
-      ++deleted;
+      if (!locked.table().kinesis) ++deleted;
     }
   }
   unlist_streams(txn, all_of_account(storage::Space::Streams, account));

@@ -9,7 +9,8 @@
 // Work on all of an account's tables at once.
 namespace freshet::engine {
 
-// The tables that have the account's names in any region, including those that are DELETING.
+// The tables that have the account's names in any region, including those that are DELETING, and
+// those that hold its Kinesis streams.
 std::vector<TableId> tables_named_by(const RawReader& source, const std::string& account);
 
 // Runs `work` with the locks of the catalog and of the tables that `find` gives. The catalog says

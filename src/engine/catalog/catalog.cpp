@@ -6,12 +6,12 @@
 #include "engine/catalog/damaged_tables.hpp"
 #include "engine/catalog/deletion.hpp"
 #include "engine/catalog/lag.hpp"
+#include "engine/catalog/membership.hpp"
 #include "engine/catalog/named_table.hpp"
-#include "engine/catalog/redefinition.hpp"
-#include "engine/catalog/transfer_lifecycle.hpp"
 #include "engine/catalog/vector_lifecycle.hpp"
 #include "engine/format/layout.hpp"
 #include "engine/txn/lookup.hpp"
+#include "model/wording/replicas.hpp"
 #include "model/wording/tables.hpp"
 #include "storage/paging.hpp"
 
@@ -22,19 +22,24 @@ ApiError in_use(const Table& table, std::string_view doing) {
   return wording::table_in_use(doing, table.arn.table.text());
 }
 
-TableDescription delete_sound_table(Context& context, const TableArn& arn) {
-  NamedTableTransaction txn(context, arn);
-  LockedTable& locked = txn.locked();
-  const Status status = status_of(locked.table(), txn.now());
+void check_deletable(const LockedTable& locked, Instant now) {
+  const Status status = status_of(locked.table(), now);
   if (status == Status::Creating) throw in_use(locked.table(), "created");
-  check_vector_indexes_allow_deletion(locked.table(), locked.head, txn.now());
+  check_vector_indexes_allow_deletion(locked.table(), locked.head, now);
   if (status == Status::Updating) throw in_use(locked.table(), "updated");
   check_unprotected(locked.table());
-  if (status != Status::Deleting) {
-    begin_system_backup(txn, locked);
-    delete_table(txn, locked, context.delayed_until(txn.now()));
-  }
-  TableDescription description = commit_and_describe(txn, locked);
+  if (locked.table().is_strongly_replicated()) throw wording::strong_single_deletion();
+}
+
+TableDescription delete_sound_table(Context& context, const TableArn& arn) {
+  TableDescription description;
+  with_named_members(context, arn, [&](Transaction& txn, Members& members) {
+    LockedTable& locked = *members.front();
+    check_deletable(locked, txn.now());
+    if (!locked.table().deleted && !delete_members(txn, members, {&locked})) return false;
+    description = commit_and_describe(txn, locked);
+    return true;
+  });
   if (description.spec.recovery_days && context.on_transfer_due) context.on_transfer_due();
   return description;
 }
@@ -59,35 +64,45 @@ TableDescription Catalog::create_table(const TableArn& arn, TableSpec spec) {
 TableDescription Catalog::describe_table(const TableArn& arn) {
   const std::optional<FoundTable> found = look_up(context_, arn);
   if (!found) throw table_not_found(arn.table);
-  return describe(*found->table, found->head, found->now);
+  TableDescription description = describe(*found->table, found->head, found->now);
+  describe_replicas(context_, *found->table, description);
+  return description;
 }
 
 TableDescription Catalog::update_table(const TableArn& arn, const Change& change) {
-  NamedTableTransaction txn(context_, arn);
-  LockedTable& locked = txn.locked();
-  const Status status = status_of(locked.table(), txn.now());
-  if (locked.table().restore) throw table_not_found(arn.table);
-  if (status == Status::Creating) throw in_use(locked.table(), "created");
-  if (status == Status::Deleting) throw in_use(locked.table(), "deleted");
+  TableDescription description;
+  with_named_members(context_, arn, [&](Transaction& txn, Members& members) {
+    LockedTable& locked = *members.front();
+    check_takes_changes(locked.table(), txn.now());
 
-  TableSpec spec = locked.table().spec;
-  change(spec, txn.now());
-  check_vector_indexes_allow(spec, locked.table(), locked.head, txn.now());
-  respecify(txn, locked, std::move(spec));
-  TableDescription description = commit_and_describe(txn, locked);
-  if (!locked.head.tasks.empty() && context_.on_backfill_due) context_.on_backfill_due();
+    TableSpec spec = locked.table().spec;
+    change(spec, txn.now());
+    check_vector_indexes_allow(spec, locked.table(), locked.head, txn.now());
+    respecify_members(txn, members, std::move(spec));
+
+    description = commit_and_describe(txn, locked);
+    if (!locked.head.tasks.empty() && context_.on_backfill_due) context_.on_backfill_due();
+    return true;
+  });
   return description;
 }
 
 void Catalog::set_lag(const TableArn& arn, const LagRequest& request) {
-  NamedTableTransaction txn(context_, arn);
-  if (txn.locked().table().deleted) {
-    // The deletion has released every lag already.
-    if (request.delay == Duration(0)) return;
-    throw in_use(txn.locked().table(), "deleted");
-  }
-  change_lag(txn, txn.locked(), request);
-  txn.commit();
+  with_named_members(context_, arn, [&](Transaction& txn, Members& members) {
+    LockedTable& locked = *members.front();
+    if (locked.table().deleted) {
+      // The deletion has released every lag already.
+      if (request.delay == Duration(0)) return true;
+      throw in_use(locked.table(), "deleted");
+    }
+    if (request.of == LagRequest::Of::Replicas) {
+      change_replica_lag(txn, members, request);
+    } else {
+      change_lag(txn, locked, request);
+    }
+    txn.commit();
+    return true;
+  });
 }
 
 TableDescription Catalog::delete_table(const TableArn& arn) {

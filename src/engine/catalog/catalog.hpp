@@ -12,7 +12,7 @@ namespace freshet::engine {
 struct Context;
 
 struct LagRequest {
-  enum class Of { Reads, Indexes, Stream };
+  enum class Of { Reads, Indexes, Stream, Replicas };
 
   Of of = Of::Reads;
   // Without a delay, changes are held until a delay of zero releases them.
@@ -41,6 +41,9 @@ class Catalog {
   // effect in one commit: a stream starts or stops, and an index or expiry is built or dropped.
   TableDescription update_table(const TableArn& arn, const Change& change);
 
+  // Adds, changes or removes replicas. A new one of more than a few items is filled by a job.
+  TableDescription update_replicas(const TableArn& arn, const ReplicaChange& change);
+
   // Starts, changes or ends a lag. It never hides a change that has been visible.
   void set_lag(const TableArn& arn, const LagRequest& request);
 
@@ -56,7 +59,7 @@ class Catalog {
   std::vector<LagInForce> lags_of(const std::string& account);
 
   // Deletes an account's tables in every region, protected or not, with all of their streams,
-  // backups and other transfers. Returns how many tables there were.
+  // backups and other transfers, and its Kinesis streams. Returns how many tables there were.
   std::size_t reset(const std::string& account);
 
  private:

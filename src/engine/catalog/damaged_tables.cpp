@@ -62,6 +62,7 @@ Table delete_damaged_table(Context& context, const TableArn& arn, Protection pro
   table.stream_lag.reset();
   // It may have had indexes, so their entries must be purged too.
   table.last_index = std::max<IndexId>(table.last_index, 1);
+  table.was_replicated = true;
 
   erase_deadlines(txn, *id);
   unlist_streams(txn, layout::streams_in(arn.owner, arn.table, rows_per_search), id);

@@ -19,6 +19,8 @@ void check_unprotected(const Table& table) {
 void delete_table(Transaction& txn, LockedTable& locked, std::optional<Instant> free_at) {
   Table& table = locked.redefine();
   table.deleted = true;
+  table.replication.reset();
+  table.destinations.clear();
   if (table.spec.stream) close_stream(txn, locked);
   // With the name gone, nobody could release the stream's last records.
   if (table.stream_lag) change_lag(txn, locked, {LagRequest::Of::Stream, Duration(0)});
@@ -37,6 +39,8 @@ void delete_table(Transaction& txn, LockedTable& locked, std::optional<Instant> 
     head.tasks.push_back({purge_at, EraseRows{storage::Space::Expiries}});
   }
   if (head.history) head.tasks.push_back({purge_at, EraseRows{storage::Space::History}});
+  if (table.was_replicated) head.tasks.push_back({purge_at, EraseRows{storage::Space::Outbox}});
+  if (table.kinesis) head.tasks.push_back({purge_at, EraseRows{storage::Space::Records}});
   std::erase_if(head.pins, std::not_fn(&Pin::is_lasting));
   if (head.pins.empty()) head.history.reset();
   head.deadlines = {};

@@ -4,6 +4,7 @@
 #include "engine/catalog/catalog.hpp"
 #include "engine/catalog/damaged_tables.hpp"
 #include "engine/catalog/transfer_lifecycle.hpp"
+#include "engine/format/kinesis_rows.hpp"
 #include "engine/format/layout.hpp"
 
 namespace freshet::engine {
@@ -40,6 +41,7 @@ std::size_t Catalog::reset(const std::string& account) {
     deleted = delete_all_at_once(context_, account);
   } catch (const storage::Damage&) {
     deleted = delete_each_despite_damage(context_, account);
+    delete_each_despite_damage(context_, kinesis_rows::holding_account(account));
     deleted += delete_all_at_once(context_, account);
   }
   context_.mishaps.restart(account);

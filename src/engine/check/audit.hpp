@@ -55,6 +55,9 @@ struct AuditedTable {
 void check_items(Audit& audit, const AuditedTable& audited);
 // Checks the streams, the shards' lineage and the records against each other and the head.
 void check_streams(Audit& audit, const AuditedTable& audited);
+void check_outbox(Audit& audit, const AuditedTable& audited);
+void check_kinesis_stream(Audit& audit, const AuditedTable& audited);
+
 void check_history(Audit& audit, const AuditedTable& audited);
 
 }  // namespace freshet::engine

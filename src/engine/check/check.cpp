@@ -20,7 +20,8 @@ using storage::RowKey;
 using storage::Space;
 
 constexpr std::array data_spaces{Space::Items,  Space::IndexEntries, Space::Expiries,
-                                 Space::Shards, Space::Records,      Space::History};
+                                 Space::Shards, Space::Records,      Space::History,
+                                 Space::Outbox};
 
 class CatalogCheck {
  public:
@@ -197,7 +198,8 @@ class CatalogCheck {
     if (!std::ranges::is_permutation(pins, lasting_pins_[table.id])) {
       audit_.fault(table.id, "its pins are not those of the transfers that read it");
     }
-    if (table.is_filling && !table.deleted && !being_filled_.contains(table.id)) {
+    if (table.is_filling && !table.deleted && !table.unfilled &&
+        !being_filled_.contains(table.id)) {
       audit_.fault(table.id, "it waits to be filled by a transfer that does not exist");
     }
   }
@@ -239,7 +241,7 @@ class CatalogCheck {
         audit_.fault(id, "it is a copy that belongs to no snapshot or backup");
       }
     } else if (!table.deleted) {
-      ++audit_.summary.tables;
+      if (!table.kinesis) ++audit_.summary.tables;
       const auto name = names_.find(layout::name(table.arn));
       if (name == names_.end()) {
         require(layout::name(table.arn));
@@ -248,7 +250,8 @@ class CatalogCheck {
       }
     }
     check_items(audit_, found->second);
-    check_streams(audit_, found->second);
+    (table.kinesis ? check_kinesis_stream : check_streams)(audit_, found->second);
+    check_outbox(audit_, found->second);
     check_history(audit_, found->second);
   }
 

@@ -136,17 +136,26 @@ STORED_MEMBERS(TableSpec, key, attribute_definitions, indexes, billing, capacity
 STORED_MEMBERS(Lag, since, delay)
 STORED_MEMBERS(RestoreSummary, source, backup_arn, time)
 STORED_MEMBERS(RecoveryStart, time, position)
+STORED_BY_NAME(Consistency, consistencies)
+STORED_MEMBERS(Peer, id, is_filling, destination)
+STORED_MEMBERS(Replication, consistency, witness, lag, peers, source, disassociation_protection)
+STORED_BY_NAME(TimePrecision, time_precisions)
+STORED_BY_NAME(DestinationStatus, destination_statuses)
+STORED_MEMBERS(Destination, stream_arn, status, precision, stream, changing_until, changing)
+STORED_MEMBERS(KinesisSettings, shards, is_on_demand, retention_hours, tags)
 STORED_MEMBERS(Table, id, arn, version, spec, created_at, creating_until, updating_until,
                allocating_until, deleting_index, deleted, unnamed, restored_at, is_filling, restore,
-               recovery_start, read_lag, index_lag, stream_lag, latest_stream, index_ids,
-               expiry_index, last_index)
+               recovery_start, read_lag, index_lag, stream_lag, replication, unfilled,
+               was_replicated, destinations, kinesis, latest_stream, index_ids, expiry_index,
+               last_index)
 STORED_MEMBERS(Name, table, free_at)
 STORED_MEMBERS(Stream, table_name, label, table, key, view, shard_ids, created_at, enabled,
                changing_until, lag)
 STORED_MEMBERS(Shard, id, number, stream, parent, start, trimmed, end, opened_at, closed_at,
                idle_ancestors)
-STORED_MEMBERS(SavedTable, arn, spec, copy)
-STORED_MEMBERS(SavedAccount, taken_at, items, tables)
+STORED_MEMBERS(SavedTable, arn, spec, copy, replication, destinations)
+STORED_MEMBERS(SavedKinesisStream, id, holder, settings)
+STORED_MEMBERS(SavedAccount, taken_at, items, tables, kinesis_streams)
 
 STORED_BY_NAME(TransferKind, transfer_kinds)
 STORED_BY_NAME(TransferStatus, transfer_statuses)

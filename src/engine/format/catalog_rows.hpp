@@ -13,6 +13,7 @@
 #include "engine/schema/table_spec.hpp"
 #include "engine/schema/table_tags.hpp"
 #include "model/arn.hpp"
+#include "storage/key_range.hpp"
 
 // The rows that change rarely. They are stored as JSON, for whoever opens the database.
 namespace freshet::engine {
@@ -48,6 +49,28 @@ struct RecoveryStart {
   Position position;
 };
 
+// A replica in another region. It repeats what it takes to know which locks a change needs.
+struct Peer {
+  TableId id;
+  bool is_filling = false;
+  std::optional<TableId> destination;
+};
+
+// What a table has while it is one replica of a global table.
+struct Replication {
+  bool is_strong() const { return consistency == Consistency::Strong; }
+
+  // These three are the same in every replica.
+  Consistency consistency = Consistency::Eventual;
+  std::optional<std::string> witness;
+  std::optional<Lag> lag;
+
+  std::vector<Peer> peers;
+  // The replica that this one was made from.
+  std::optional<TableId> source;
+  bool disassociation_protection = true;
+};
+
 struct Table {
   TableId id;
   TableArn arn;
@@ -70,7 +93,7 @@ struct Table {
   bool unnamed = false;
   // Tokens that were used before a restore say nothing about the restored table.
   std::optional<Instant> restored_at;
-  // A restore or an import has yet to store all of its items, so it is still CREATING.
+  // A restore, an import or a new replica has yet to store all of its items, so it is CREATING.
   bool is_filling = false;
   std::optional<RestoreSummary> restore;
   // Present while the spec has recovery on.
@@ -79,6 +102,15 @@ struct Table {
   std::optional<Lag> read_lag;
   std::optional<Lag> index_lag;
   std::optional<Lag> stream_lag;
+
+  std::optional<Replication> replication;
+  // The keys that a new replica has yet to copy.
+  std::optional<storage::KeyRange> unfilled;
+  // Whether it may have rows in the outbox.
+  bool was_replicated = false;
+  std::vector<Destination> destinations;
+  // Present if this is no table of DynamoDB's, but holds the records of a Kinesis stream.
+  std::optional<KinesisSettings> kinesis;
 
   std::optional<StreamLabel> latest_stream;
   std::map<std::string, IndexId> index_ids;
@@ -93,6 +125,15 @@ struct Table {
   Instant earliest_restorable(Instant now) const {
     return std::max(recovery_start->time, now - std::chrono::days(*spec.recovery_days));
   }
+  // Null unless one is active.
+  const Destination* live_destination() const {
+    const auto live =
+        std::ranges::find(destinations, DestinationStatus::Active, &Destination::status);
+    return live == destinations.end() ? nullptr : &*live;
+  }
+
+  bool is_strongly_replicated() const { return replication && replication->is_strong(); }
+
   bool enforces_capacity(const Options& options) const {
     return settings.enforce_capacity.value_or(options.enforce_capacity);
   }
@@ -141,8 +182,16 @@ struct Shard {
 struct SavedTable {
   TableArn arn;
   TableSpec spec;
-  // The unnamed table that holds the items.
+  // The unnamed table that holds the items. The replicas of a global table share one.
   TableId copy;
+  std::optional<Replication> replication;
+  std::vector<Destination> destinations;
+};
+
+struct SavedKinesisStream {
+  TableId id;
+  TableArn holder;
+  KinesisSettings settings;
 };
 
 // An account's tables, as they stood at one moment.
@@ -150,6 +199,7 @@ struct SavedAccount {
   Instant taken_at;
   std::int64_t items = 0;
   std::vector<SavedTable> tables;
+  std::vector<SavedKinesisStream> kinesis_streams;
 };
 
 // `Row` is a Table, Name, Stream, Shard, SavedAccount or TransferRow. Decoding other bytes

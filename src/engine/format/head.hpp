@@ -14,8 +14,18 @@ namespace freshet::engine {
 
 // The jobs that find their work in the `deadlines` space. These numbers are stored, so a new job
 // goes at the end.
-enum class Deadline { Expiry, Emptiness, Rollover, Backfill, Purge, History, Abandonment };
-inline constexpr std::size_t deadline_count = 7;
+enum class Deadline {
+  Expiry,
+  Emptiness,
+  Rollover,
+  Backfill,
+  Purge,
+  History,
+  Abandonment,
+  Delivery,
+  Fill
+};
+inline constexpr std::size_t deadline_count = 9;
 
 struct OpenShard {
   ShardNumber number = 0;

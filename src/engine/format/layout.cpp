@@ -34,7 +34,8 @@ Bytes record_key(ShardNumber shard, Position position) {
 
 std::string scope_of(Deadline job) {
   constexpr std::array<const char*, deadline_count> scopes = {
-      "expiry", "emptiness", "rollover", "backfill", "purge", "history", "abandonment"};
+      "expiry",  "emptiness",   "rollover", "backfill", "purge",
+      "history", "abandonment", "delivery", "fill"};
   return scopes.at(static_cast<std::size_t>(job));
 }
 
@@ -115,6 +116,10 @@ RowKey deadline(Deadline job, Instant due, const TableId& table) {
 
 Scan deadlines_due(Deadline job, Instant by, std::size_t limit) {
   return {Space::Deadlines, scope_of(job), {"", storage::prefix_end(packed_time(by))}, limit};
+}
+
+Instant time_in(std::string_view deadline_key) {
+  return instant_at(Unpacker(deadline_key).take<std::int64_t>());
 }
 
 RowKey unlisted(const TableId& table) {

@@ -49,6 +49,8 @@ Position position_in(std::string_view record_key);
 
 RowKey deadline(Deadline job, Instant due, const TableId& table);
 Scan deadlines_due(Deadline job, Instant by, std::size_t limit);
+Instant time_in(std::string_view deadline_key);
+
 // A queue in the same space, of deleted tables whose streams can no longer be read.
 RowKey unlisted(const TableId& table);
 Scan all_unlisted(std::size_t limit);

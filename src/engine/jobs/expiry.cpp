@@ -6,6 +6,7 @@
 #include "engine/jobs/jobs.hpp"
 #include "engine/write/expiry_index.hpp"
 #include "engine/write/item_change.hpp"
+#include "engine/write/replication.hpp"
 
 namespace freshet::engine {
 namespace {
@@ -64,36 +65,43 @@ bool expire(Transaction& txn, LockedTable& locked, const DueEntry& entry) {
 
 // Entries are read under the lock, and change in the same commit as their items. So an item that
 // was renewed or deleted since the table fell due has no entry here, and is spared.
-bool expire_step(Run& run, const TableId& id, Instant found_at) {
-  Transaction txn(run.context, {id.text()});
-  LockedTable* locked = txn.live_table(id);
+bool expire_step(Run& run, Transaction& txn, LockedTable& locked, Instant found_at) {
   const Instant by = std::min(found_at, txn.now());
-  if (locked == nullptr || !is_due(locked->head, Deadline::Expiry, by)) return false;
+  if (!is_due(locked.head, Deadline::Expiry, by) || locked.table().unfilled) return false;
 
-  DueEntries due = due_entries(txn, *locked, by, run.rows_to_keep_up());
+  DueEntries due = due_entries(txn, locked, by, run.rows_to_keep_up());
   std::vector<storage::RowKey> items;
   std::ranges::transform(due.entries, std::back_inserter(items), &DueEntry::item);
   txn.prefetch(std::move(items));
 
   std::size_t expired = 0;
+  std::optional<Instant> first_put_off;
   for (auto entry = due.entries.begin(); entry != due.entries.end(); ++entry) {
     if (entry != due.entries.begin() && txn.is_full(removed_bytes_per_step)) {
       due.next_due = entry->due;
       break;
     }
-    if (expire(txn, *locked, *entry)) ++expired;
+    if (awaits_delivery(txn, locked.table(), entry->item.key)) {
+      // Another replica has renewed the item, or has expired it already.
+      first_put_off = first_put_off.value_or(entry->due);
+    } else if (expire(txn, locked, *entry)) {
+      ++expired;
+    }
   }
-  locked->head.deadline(Deadline::Expiry) = due.next_due;
+  locked.head.deadline(Deadline::Expiry) = first_put_off ? first_put_off : due.next_due;
   txn.commit();
-
   run.tally.items_expired += expired;
-  return is_due(locked->head, Deadline::Expiry, by);
+  return !first_put_off && is_due(locked.head, Deadline::Expiry, by);
 }
 
 }  // namespace
 
 void expire_items(Run& run) {
-  run.for_each_due(Deadline::Expiry, std::bind_front(expire_step, std::ref(run)));
+  run.for_each_due(Deadline::Expiry, [&](const TableId& id, Instant found_at) {
+    return with_companions_locked(run.context, id, [&](Transaction& txn, LockedTable& locked) {
+      return expire_step(run, txn, locked, found_at);
+    });
+  });
 }
 
 }  // namespace freshet::engine

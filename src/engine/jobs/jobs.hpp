@@ -7,6 +7,13 @@ namespace freshet::engine {
 
 // Builds added indexes, and erases dropped ones.
 void backfill(Run& run);
+// Copies items into new replicas.
+void fill_replicas(Run& run);
+
+// Takes the changes of global tables to their other replicas, and late Kinesis records to their
+// shards.
+void deliver(Run& run);
+
 // Deletes the items whose time has come.
 void expire_items(Run& run);
 // Replaces the shards that have lived out their lifetime.

@@ -27,6 +27,15 @@ bool is_closed_by(const Shard& shard, Instant cutoff) {
   return shard.closed_at && *shard.closed_at <= cutoff;
 }
 
+// Commits too.
+void erase_records(Run& run, Transaction& txn, LockedTable& locked, const storage::Snapshot& old) {
+  for (const storage::Row& row : old.rows) txn.erase({Space::Records, locked.id().text(), row.key});
+  locked.head.records -= std::ssize(old.rows);
+  txn.commit();
+  run.tally.records_trimmed += old.rows.size();
+  run.context.observer.records_trimmed(old.rows.size());
+}
+
 // Returns whether the shard may have more records that were old when the sweep began.
 bool trim_step(Run& run, const TableId& id, const storage::RowKey& shard_row, Instant began) {
   Transaction txn(run.context, {id.text()}, {shard_row, layout::table(id)});
@@ -42,15 +51,10 @@ bool trim_step(Run& run, const TableId& id, const storage::RowKey& shard_row, In
   const storage::Snapshot old =
       txn.read({.scan = old_records(id, *shard, cutoff, run.rows_to_keep_up())});
   if (old.rows.empty()) return false;
-  for (const storage::Row& row : old.rows) txn.erase({Space::Records, id.text(), row.key});
   const Bytes& last = old.rows.back().key;
   if (last.size() >= layout::record_key_bytes) shard->trimmed = layout::position_in(last);
   txn.put(shard_row, encode(*shard));
-  locked->head.records -= std::ssize(old.rows);
-  txn.commit();
-
-  run.tally.records_trimmed += old.rows.size();
-  run.context.observer.records_trimmed(old.rows.size());
+  erase_records(run, txn, *locked, old);
   return old.cut_short;
 }
 
@@ -141,12 +145,32 @@ void sweep_table(Run& run, const Table& table, Instant now) {
   give_up_on_streams(run.context, table);
 }
 
+// A Kinesis stream's shards have no rows. Its readers pass over old records by their time alone.
+void trim_kinesis_stream(Run& run, const Table& table, Instant now) {
+  for (ShardNumber number = 0; number < table.kinesis->shards; ++number) {
+    const Shard shard{.number = number};
+    bool more = has_old_records(run.context, table.id, shard, now - table.kinesis->retention());
+    while (more && !run.stopping()) {
+      Transaction txn(run.context, {table.id.text()}, {layout::table(table.id)});
+      LockedTable* locked = txn.live_table(table.id);
+      if (locked == nullptr) return;
+      const Instant cutoff = std::min(now, txn.now()) - locked->table().kinesis->retention();
+      const storage::Snapshot old =
+          txn.read({.scan = old_records(table.id, shard, cutoff, run.rows_to_keep_up())});
+      erase_records(run, txn, *locked, old);
+      more = old.cut_short;
+    }
+  }
+}
+
 }  // namespace
 
 void enforce_retention(Run& run) {
   const Instant now = run.context.read_timed({}).now;
-  run.scan(layout::whole(Space::Tables, "", rows_per_step),
-           [&](const storage::Row& row) { sweep_table(run, decode<Table>(row.value), now); });
+  run.scan(layout::whole(Space::Tables, "", rows_per_step), [&](const storage::Row& row) {
+    const auto table = decode<Table>(row.value);
+    (table.kinesis ? trim_kinesis_stream : sweep_table)(run, table, now);
+  });
 }
 
 }  // namespace freshet::engine

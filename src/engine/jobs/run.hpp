@@ -59,6 +59,8 @@ class Run {
 
   Context& context;
   Tally& tally;
+  // A job sets this if it knows of work that falls due before its next round.
+  std::optional<Duration> next_work_in;
 
  private:
   std::stop_token stop_;

@@ -23,7 +23,17 @@ struct Job {
   // Whether the job finds its work by deadlines. If not, it is due whenever its interval has
   // passed.
   bool has_deadlines = true;
+  // The least time between two rounds, however often it is woken.
+  Duration rest{0};
 };
+
+// Writes that arrive during this time share a delivery, and so its sync.
+constexpr Duration rest_between_deliveries = std::chrono::milliseconds(15);
+
+void build_and_fill(Run& run) {
+  backfill(run);
+  fill_replicas(run);
+}
 
 // These two seldom have work, so they share a thread.
 void tidy_the_past(Run& run) {
@@ -45,19 +55,25 @@ class Scheduler::Worker {
     wake();
   }
 
+  void join() {
+    if (thread_.joinable()) thread_.join();
+  }
+
   void wake() {
     const Lock lock(mutex_);
     woken_ = true;
     wake_.notify_one();
   }
 
-  // Two runs of a job may overlap. That is as safe as two servers running it.
-  void run(Tally& tally, const std::stop_token& stop = {}) {
+  // Returns how soon to run again. Two runs of a job may overlap. That is as safe as two servers
+  // running it.
+  Duration run(Tally& tally, const std::stop_token& stop = {}) {
     if (!job_.has_deadlines) last_run_ = context_.read_timed({}).now;
     Run run(context_, tally, stop);
     job_.work(run);
     run.finish();
     context_.observer.job_succeeded(job_.name);
+    return std::min(job_.interval, run.next_work_in.value_or(job_.interval));
   }
 
   bool may_be_due(Instant now) const {
@@ -67,14 +83,16 @@ class Scheduler::Worker {
  private:
   void loop(const std::stop_token& stop) {
     while (!stop.stop_requested()) {
+      Duration pause = std::min(job_.interval, 10 * deadline_interval);
       try {
         Tally tally;
-        run(tally, stop);
+        pause = run(tally, stop);
         last_failure_.reset();
       } catch (const std::exception& error) {
         report(error);
       }
-      sleep_for(last_failure_ ? std::min(job_.interval, 10 * deadline_interval) : job_.interval);
+      std::this_thread::sleep_for(job_.rest);
+      sleep_for(pause - job_.rest);
     }
   }
 
@@ -120,8 +138,11 @@ Scheduler::Scheduler(Context& context) : context_(context) {
   const Duration often = std::min(deadline_interval, options.sweep_interval);
   const Duration lifetime = options.shard_lifetime;
 
-  context.on_backfill_due = [worker = add({"backfill", backfill, often})] { worker->wake(); };
+  context.on_backfill_due = [worker = add({"backfill", build_and_fill, often})] { worker->wake(); };
   add({"expiry", expire_items, options.expiry_interval});
+  const Job delivery{
+      .name = "delivery", .work = deliver, .interval = often, .rest = rest_between_deliveries};
+  context.on_delivery_due = [worker = add(delivery)] { worker->wake(); };
   add({"rollover", roll_over_shards, lifetime == Duration(0) ? often : std::min(often, lifetime)});
   add({.name = "retention",
        .work = sweep,
@@ -134,10 +155,13 @@ Scheduler::Scheduler(Context& context) : context_(context) {
 }
 
 Scheduler::~Scheduler() {
+  // One job may wake another, so all must have ended before any is destroyed.
+  for (const auto& worker : workers_) worker->request_stop();
+  for (const auto& worker : workers_) worker->join();
   context_.on_backfill_due = nullptr;
   context_.on_purge_due = nullptr;
   context_.on_transfer_due = nullptr;
-  for (const auto& worker : workers_) worker->request_stop();
+  context_.on_delivery_due = nullptr;
 }
 
 void Scheduler::start() {

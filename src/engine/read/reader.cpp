@@ -12,6 +12,7 @@
 #include "expression/evaluate.hpp"
 #include "model/attribute_sieve.hpp"
 #include "model/cancellation.hpp"
+#include "model/wording/replicas.hpp"
 
 namespace freshet::engine {
 namespace {
@@ -35,6 +36,7 @@ std::vector<Fetched> fetch(const GetRequest& request, TableReads& reads) {
   for_each_part<SchemaMismatch>(request.reads.size(), transaction, [&](std::size_t i) {
     const ItemRead& read = request.reads[i];
     const TablePtr table = reads.table(read.table, read.table_id);
+    if (transaction && table->is_strongly_replicated()) throw wording::strong_transaction();
     rows.push_back(
         {storage::Space::Items, table->id.text(), row_key_of_key(table->spec.key, read.key)});
     fetched.push_back({table});

@@ -4,6 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "engine/schema/kinesis_settings.hpp"
+#include "engine/schema/replica_rules.hpp"
 #include "engine/schema/table_spec.hpp"
 #include "model/arn.hpp"
 
@@ -37,6 +39,20 @@ struct RestoreSummary {
   Instant time;
 };
 
+struct ReplicaDescription {
+  std::string region;
+  Status status = Status::Active;
+  TableSpec spec;
+};
+
+struct ReplicationDescription {
+  // Those in other regions. There is at least one.
+  std::vector<ReplicaDescription> replicas;
+  Consistency consistency = Consistency::Eventual;
+  std::optional<std::string> witness;
+  bool disassociation_protection = true;
+};
+
 struct TableDescription {
   TableArn arn;
   TableId id;
@@ -54,6 +70,8 @@ struct TableDescription {
   std::optional<Instant> earliest_restorable;
   // Present until a restore has filled the table.
   std::optional<RestoreSummary> restore;
+  std::optional<ReplicationDescription> replication;
+  std::vector<Destination> destinations;
 };
 
 }  // namespace freshet::engine

@@ -11,6 +11,7 @@
 #include "engine/catalog/redefinition.hpp"
 #include "engine/format/layout.hpp"
 #include "engine/snapshots/copier.hpp"
+#include "engine/snapshots/feeds.hpp"
 #include "engine/streams/shards.hpp"
 #include "engine/txn/lookup.hpp"
 
@@ -50,7 +51,8 @@ LockedTable& existing_table(Transaction& txn, const TableId& id) {
 
 void delete_copies(Transaction& txn, const RowKey& row) {
   for (const TableId& id : copies_in(txn.raw(), row)) {
-    if (LockedTable* copy = txn.table(id)) delete_table(txn, *copy, std::nullopt);
+    LockedTable* copy = txn.table(id);
+    if (copy != nullptr && !copy->table().deleted) delete_table(txn, *copy, std::nullopt);
   }
 }
 
@@ -98,6 +100,32 @@ void copy_in_steps(Context& context, const RowKey& row,
   if (context.on_purge_due) context.on_purge_due();
 }
 
+// The copy that a replica of this table has been given already, if any.
+std::optional<TableId> shared_copy(Transaction& txn, const Table& table,
+                                   const SavedAccount& saved) {
+  if (!table.replication) return std::nullopt;
+  for (const Peer& peer : table.replication->peers) {
+    const LockedTable* other = txn.has_locked({&peer.id, 1}) ? txn.live_table(peer.id) : nullptr;
+    if (other == nullptr) continue;
+    const auto found = std::ranges::find(saved.tables, other->table().arn, &SavedTable::arn);
+    if (found != saved.tables.end()) return found->copy;
+  }
+  return std::nullopt;
+}
+
+void save_table(Transaction& txn, Copier& copier, const LockedTable& source, SavedAccount& saved) {
+  const Table& table = source.table();
+  if (table.deleted || table.is_filling) return;
+  if (table.kinesis) {
+    saved.kinesis_streams.push_back({table.id, table.arn, *table.kinesis});
+    return;
+  }
+  std::optional<TableId> copy = shared_copy(txn, table, saved);
+  if (!copy) copy = copier.add(txn, source, table.arn, {.key = table.spec.key}).id();
+  saved.tables.push_back({table.arn, table.spec, *copy, table.replication, table.destinations});
+  saved.items += source.head.usage.items;
+}
+
 // `floor` is above every position of the tables that were replaced, so that no sequence number can
 // repeat even if the clock stands still.
 void give_name(Transaction& txn, LockedTable& restored, const TableSpec& spec, Position floor) {
@@ -118,17 +146,13 @@ void give_name(Transaction& txn, LockedTable& restored, const TableSpec& spec, P
 
 SnapshotSummary Snapshots::take(const std::string& name) {
   const RowKey row = layout::snapshot(account_, name);
+  settle_replicas(context_, account_);
   SavedAccount saved;
   const auto begin = [&](Transaction& txn, Copier& copier) {
     check_room_for(txn, row);
     saved = {.taken_at = txn.now()};
     for (const TableId& id : tables_named_by(txn.raw(), account_)) {
-      const LockedTable& source = existing_table(txn, id);
-      const Table& table = source.table();
-      if (table.deleted || table.is_filling) continue;
-      const LockedTable& copy = copier.add(txn, source, table.arn, {.key = table.spec.key});
-      saved.tables.push_back({table.arn, table.spec, copy.id()});
-      saved.items += source.head.usage.items;
+      save_table(txn, copier, existing_table(txn, id), saved);
     }
   };
   copy_in_steps(context_, row, begin, [&](Transaction& txn) {
@@ -160,9 +184,12 @@ SnapshotSummary Snapshots::restore(const std::string& name) {
       floor = std::max(floor, existing_table(txn, id).head.last_position);
     }
     delete_tables_of(txn, account_);
+    std::vector<LockedTable*> tables;
     for (std::size_t i = 0; i < restored.size(); ++i) {
-      give_name(txn, existing_table(txn, restored[i]), saved.tables[i].spec, floor);
+      give_name(txn, *tables.emplace_back(&existing_table(txn, restored[i])), saved.tables[i].spec,
+                floor);
     }
+    restore_feeds(txn, saved, tables);
   });
   context_.mishaps.restart(account_);
   return summary_of(name, saved);

@@ -7,6 +7,8 @@
 #include "engine/transfers/bulk_put_files.hpp"
 #include "engine/transfers/input_reader.hpp"
 #include "engine/transfers/steps.hpp"
+#include "engine/txn/companions.hpp"
+#include "engine/txn/lookup.hpp"
 #include "engine/write/item_change.hpp"
 #include "engine/write/write_plan.hpp"
 #include "expression/evaluate.hpp"
@@ -47,7 +49,7 @@ Consumption stage_items(Transaction& txn, LockedTable& locked, std::vector<Input
       on_failed_condition(item, change.before.stored());
       continue;
     }
-    if (spec.stream) copy_key(spec.key, put.item, change.key);
+    copy_key(spec.key, put.item, change.key);
     consumed += stage_change(txn, locked, change);
   }
   return consumed;
@@ -121,10 +123,14 @@ std::size_t take_bulk_put_step(Step& step, InputReader& input, std::size_t max_i
   }
 
   std::vector<InputItem> items = input.read(step, max_items);
-  step.commit({transfer.table_id}, [&](Transaction& txn) {
+  std::vector<TableId> tables = likely_companions_of(step.context.raw, transfer.table_id);
+  tables.push_back(transfer.table_id);
+  step.commit(tables, [&](Transaction& txn) {
+    LockedTable& locked = step.table_to_write(txn, transfer.table_id);
+    if (!txn.has_locked(written_with(locked.table()))) throw too_many_changes();
     BulkPutReports reports(step);
     const auto report = std::bind_front(&BulkPutReports::add_failed_condition, &reports);
-    work.consumed += stage_items(txn, step.table_to_write(txn, transfer.table_id), items, report);
+    work.consumed += stage_items(txn, locked, items, report);
     count_problems(transfer, work.input, items);
     for (const InputItem& item : items) {
       if (!item.write) reports.add_error(item);

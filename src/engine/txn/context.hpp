@@ -68,6 +68,7 @@ struct Context {
   std::function<void()> on_backfill_due;
   std::function<void()> on_purge_due;
   std::function<void()> on_transfer_due;
+  std::function<void()> on_delivery_due;
 };
 
 }  // namespace freshet::engine

@@ -22,6 +22,9 @@ TablePtr cached_or_current(Context& context, const Namespace& owner, const Table
 Status status_of(const Table& table, Instant now) {
   if (table.deleted) return Status::Deleting;
   if (table.is_filling || is_delayed(table.creating_until, now)) return Status::Creating;
+  if (table.replication && std::ranges::any_of(table.replication->peers, &Peer::is_filling)) {
+    return Status::Updating;
+  }
   return is_delayed(table.updating_until, now) ? Status::Updating : Status::Active;
 }
 

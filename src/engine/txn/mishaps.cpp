@@ -32,7 +32,7 @@ void Mishaps::risk_conflict(const std::string& account, std::size_t actions) {
 
 std::optional<std::uint32_t> Mishaps::draw(const std::string& account, Mishap mishap) {
   // In the order of Mishap.
-  constexpr std::array<std::uint32_t, kinds> one_in = {2, 3, 3, 8, 100};
+  constexpr std::array<std::uint32_t, kinds> one_in = {2, 3, 3, 8, 100, 5};
   const auto kind = static_cast<std::uint32_t>(mishap);
 
   const Lock lock(mutex_);

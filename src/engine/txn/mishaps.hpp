@@ -12,7 +12,7 @@
 
 namespace freshet::engine {
 
-enum class Mishap { StaleRead, UnprocessedEntries, EmptyPage, Conflict, Split };
+enum class Mishap { StaleRead, UnprocessedEntries, EmptyPage, Conflict, Split, Misdelivery };
 
 // Decides what goes wrong under --realistic. Each account counts its chances of each mishap apart,
 // so neither another client nor a poll of another kind can change a run. Safe to share between
@@ -39,7 +39,7 @@ class Mishaps {
   void risk_conflict(const std::string& account, std::size_t actions);
 
  private:
-  static constexpr std::size_t kinds = 5;
+  static constexpr std::size_t kinds = 6;
   static constexpr std::size_t max_accounts = 10'000;
 
   std::optional<std::uint32_t> draw(const std::string& account, Mishap mishap);

@@ -5,6 +5,7 @@
 #include "base/invariant.hpp"
 #include "engine/format/identifiers.hpp"
 #include "engine/format/layout.hpp"
+#include "engine/txn/companions.hpp"
 #include "engine/txn/lookup.hpp"
 
 namespace freshet::engine {
@@ -29,7 +30,7 @@ void sort_unique(std::vector<T>& values) {
 std::optional<Instant> emptiness_deadline(const Table& table, const Head& head) {
   const Duration age = table.settings.delete_on_empty;
   if (age == Duration(0) || table.deleted || table.unnamed || table.spec.deletion_protection ||
-      head.usage.items != 0 || head.records != 0) {
+      table.replication || head.usage.items != 0 || head.records != 0) {
     return std::nullopt;
   }
   return std::max(head.last_write + age, table.creating_until.value_or(head.last_write));
@@ -61,9 +62,14 @@ Table& LockedTable::redefine() {
 Transaction::Draft::Draft(Transaction& txn, std::span<const TablePtr> tables)
     : txn_(txn), records_before_(txn.records_.size()) {
   FRESHET_INVARIANT(txn.draft_ == nullptr);
-  for (const TablePtr& table : tables) {
-    LockedTable& locked = txn.tables_.at(table->id);
+  const auto save = [&](LockedTable& locked) {
     saved_.push_back({&locked, locked.head, locked.arrivals.size()});
+  };
+  for (const TablePtr& table : tables) {
+    save(txn.tables_.at(table->id));
+    for (const TableId& id : written_with(*table)) {
+      if (LockedTable* companion = txn.table(id)) save(*companion);
+    }
   }
   txn.draft_ = this;
 }
@@ -142,6 +148,11 @@ LockedTable& Transaction::hold(TablePtr table, std::optional<Head> head) {
   LockedTable locked(std::move(table), std::move(head));
   const TableId id = locked.id();
   return tables_.try_emplace(id, std::move(locked)).first->second;
+}
+
+bool Transaction::has_locked(std::span<const TableId> ids) const {
+  return std::ranges::all_of(
+      ids, [&](const TableId& id) { return std::ranges::binary_search(locks_, id.text()); });
 }
 
 LockedTable* Transaction::table(const TableId& id) {
@@ -250,6 +261,8 @@ void Transaction::publish(LockedTable& locked) {
     context_.tables.forget(table.arn);
     context_.vectors.drop_unless(table.id, table.version);
   }
+  if (locked.head.deadline(Deadline::Delivery) && context_.on_delivery_due)
+    context_.on_delivery_due();
   context_.hot_tier.drop_unless(table.id, table.version);
   if (!locked.arrivals.empty()) {
     context_.hot_tier.add(table.id, table.version, table.settings.hot_tier_bytes,

@@ -83,6 +83,8 @@ class Transaction {
   // Call before storing more of a table's data. Throws storage::Error if memory is running out.
   void require_room() const;
 
+  bool has_locked(std::span<const TableId> ids) const;
+
   // A table whose lock was taken, deleted or not; null once it has been purged.
   LockedTable* table(const TableId& id);
   // The same for a table that has a name, and has not been deleted.

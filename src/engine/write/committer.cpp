@@ -7,6 +7,7 @@
 #include "base/log.hpp"
 #include "engine/format/layout.hpp"
 #include "engine/streams/shards.hpp"
+#include "engine/txn/companions.hpp"
 #include "engine/txn/transaction.hpp"
 #include "engine/write/write_plan.hpp"
 #include "engine/write/write_staging.hpp"
@@ -27,6 +28,7 @@ Transaction lock_and_read(Context& context, const std::vector<QueuedWrite>& grou
   for (std::size_t i = 0; i < group.size(); ++i) {
     for (const TablePtr& table : plans[i].tables.all()) {
       if (locks.empty() || locks.back() != table->id.text()) locks.push_back(table->id.text());
+      add_table_locks(written_with(*table), locks, rows);
     }
     for (const WritePlan::Target& target : plans[i].targets) rows.push_back(target.row);
     if (const WriteRequest& request = group[i].request; request.token) {

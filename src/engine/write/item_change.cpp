@@ -11,6 +11,8 @@
 #include "engine/txn/history.hpp"
 #include "engine/write/expiry_index.hpp"
 #include "engine/write/indexes.hpp"
+#include "engine/write/kinesis_feed.hpp"
+#include "engine/write/replication.hpp"
 
 namespace freshet::engine {
 namespace {
@@ -75,7 +77,12 @@ Consumption stage_change(Transaction& txn, LockedTable& locked, const ItemChange
   Consumption consumed{.table = write_units(std::max(charged_bytes(table.spec, change.before),
                                                      charged_bytes(table.spec, change.after)))};
   head.last_write = std::max(head.last_write, txn.now());
-  if (change.before == change.after) return consumed;
+  const bool replicates = table.replication && change.replicates;
+  if (change.before == change.after) {
+    // It is still the last write, and must beat an earlier one in another region.
+    if (replicates) stage_replication(txn, locked, change, head.take_position(txn.now()));
+    return consumed;
+  }
 
   if (change.after) txn.require_room();
   const Position position = head.take_position(txn.now());
@@ -96,6 +103,8 @@ Consumption stage_change(Transaction& txn, LockedTable& locked, const ItemChange
     stage_expiry_entry(txn, locked, item_key, change.before, change.after);
   }
   if (table.spec.stream) stage_record(txn, locked, change, position);
+  if (table.live_destination() != nullptr) feed_destination(txn, table, change, position);
+  if (replicates) stage_replication(txn, locked, change, position);
   return consumed;
 }
 

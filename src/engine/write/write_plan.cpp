@@ -11,6 +11,7 @@
 #include "model/cancellation.hpp"
 #include "model/wording/expressions.hpp"
 #include "model/wording/partiql.hpp"
+#include "model/wording/replicas.hpp"
 #include "model/wording/values.hpp"
 
 namespace freshet::engine {
@@ -97,6 +98,7 @@ WritePlan plan_write(Context& context, const WriteRequest& request) {
     for_each_part<SchemaMismatch>(request.writes.size(), transaction, [&](std::size_t i) {
       const ItemWrite& write = request.writes[i];
       TablePtr table = plan.tables.table(context, request.owner, write.table, write.table_id);
+      if (transaction && table->is_strongly_replicated()) throw wording::strong_transaction();
       plan.targets.push_back(target_in(request, i, std::move(table)));
     });
     if (plan.targets.size() > 1) check_distinct(plan, transaction);

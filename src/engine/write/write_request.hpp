@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/schema/consumption.hpp"
+#include "engine/schema/kinesis_settings.hpp"
 #include "engine/schema/table_spec.hpp"
 #include "expression/tree.hpp"
 #include "model/error.hpp"
@@ -73,6 +74,8 @@ struct WriteRequest {
   bool is_of_statements = false;
   // Asks for what only the journal needs: why a condition failed, and the records' numbers.
   bool is_journaled = false;
+  // What an injected fault does to its Kinesis records.
+  Misdelivery misdelivery = Misdelivery::None;
 };
 
 struct WriteOutcome {

@@ -113,6 +113,8 @@ class Staging {
 
   void stage(std::size_t i) {
     LockedTable& locked = locked_for(i);
+    changes_[i].replicates = !std::holds_alternative<Check>(request_.writes[i].action);
+    changes_[i].misdelivery = request_.misdelivery;
     const std::int64_t records_before = locked.head.records;
     Consumption consumed = cost_in(request_, stage_change(txn_, locked, changes_[i]));
     charge_write(txn_, table_of(i), changes_[i], consumed);

@@ -6,30 +6,37 @@
 
 #include "client/sdk/endpoint.hpp"
 #include "client/seed/seeds.hpp"
+#include "project/apply/steps.hpp"
+#include "project/project.hpp"
 #include "project/tables/declared_table.hpp"
 
 namespace freshet::project {
 
 enum class Verdict { Unchanged, Create, Update, Replace };
 
-// What applying a declaration means for one table.
+// What applying a declaration means for one table or Kinesis stream.
 struct TableChange {
   Verdict verdict = Verdict::Unchanged;
   // What an update does, or why the table must be replaced.
   std::string details;
+  // What will not be as declared.
+  std::vector<std::string> warnings;
 };
+
+TableChange update_by(const std::vector<Step>& steps);
 
 // Brings a server's tables into line with their declarations. Tables that are not declared are left
 // alone. Every method throws as ApiClient does.
 class Deployment {
  public:
-  Deployment(std::vector<DeclaredTable> tables, client::Endpoint server, bool may_replace,
+  // The project must outlive it.
+  Deployment(const Project& project, client::Endpoint server, bool may_replace,
              std::stop_token stop);
 
   // Finds what must change, and tries all of it on `scratch`, an empty server that is then thrown
   // away. So DynamoDB's rules are checked before anything changes, yet are written only once. Gives
-  // a change for each table. Throws TemplateError for a table that breaks a rule, or that would
-  // have to be replaced without leave.
+  // a change for each table, and then for each Kinesis stream. Throws TemplateError for a table
+  // that breaks a rule, or that would have to be replaced without leave.
   std::vector<TableChange> rehearse(const client::Endpoint& scratch) const;
 
   // Makes the changes, and returns once every table and index is active. It writes no seeds, but
@@ -37,7 +44,7 @@ class Deployment {
   void perform(const client::Seeds& seeds) const;
 
  private:
-  std::vector<DeclaredTable> tables_;
+  const Project& project_;
   client::Endpoint server_;
   bool may_replace_;
   std::stop_token stop_;

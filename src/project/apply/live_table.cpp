@@ -66,7 +66,32 @@ void read_tags_and_policy(client::ApiClient& api, LiveTable& live) {
   }
 }
 
+Replicas replicas_of(const Json& table) {
+  Replicas replicas{.is_strong = text_at(table, {"MultiRegionConsistency"}) == "STRONG"};
+  for (const Json& replica : list_in(table, "Replicas"))
+    replicas.by_region[text_at(replica, {"RegionName"})];
+  for (const Json& witness : list_in(table, "GlobalTableWitnesses"))
+    replicas.witness = text_at(witness, {"RegionName"});
+  return replicas;
+}
+
 }  // namespace
+
+std::optional<Destination> settled_destination(client::ApiClient& api, const std::string& name,
+                                               const std::stop_token& stop) {
+  for (;; client::pause(std::chrono::milliseconds(20), stop)) {
+    const Json answer = api.call("DescribeKinesisStreamingDestination", {{"TableName", name}});
+    bool is_changing = false;
+    for (const Json& listed : list_in(answer, "KinesisDataStreamDestinations")) {
+      const std::string status = text_at(listed, {"DestinationStatus"});
+      is_changing |= status.ends_with("ING");
+      if (status != "ACTIVE") continue;
+      return Destination{text_at(listed, {"StreamArn"}),
+                         text_at(listed, {"ApproximateCreationDateTimePrecision"})};
+    }
+    if (!is_changing) return std::nullopt;
+  }
+}
 
 std::optional<Json> settled_table(client::ApiClient& api, const std::string& name,
                                   const std::stop_token& stop) {
@@ -84,6 +109,8 @@ std::optional<LiveTable> read_live_table(client::ApiClient& api, const std::stri
   if (!table) return std::nullopt;
   LiveTable live{.arn = text_at(*table, {"TableArn"})};
   live.settings.request = request_that_makes(*table);
+  live.settings.destination = settled_destination(api, name, stop);
+  live.replicas = replicas_of(*table);
   read_tags_and_policy(api, live);
 
   const Json named = {{"TableName", name}};

@@ -13,6 +13,8 @@ namespace freshet::project {
 struct LiveTable {
   std::string arn;
   TableSettings settings;
+  // Only the regions are known here, and not their settings.
+  Replicas replicas;
 };
 
 // Waits until no change to the table or its indexes is under way. Gives DescribeTable's `Table`, or
@@ -20,7 +22,9 @@ struct LiveTable {
 std::optional<client::Json> settled_table(client::ApiClient& api, const std::string& name,
                                           const std::stop_token& stop);
 
-// Waits likewise.
+// These wait likewise. A destination that is not ACTIVE counts as none.
+std::optional<Destination> settled_destination(client::ApiClient& api, const std::string& name,
+                                               const std::stop_token& stop);
 std::optional<LiveTable> read_live_table(client::ApiClient& api, const std::string& name,
                                          const std::stop_token& stop);
 

@@ -210,6 +210,22 @@ class Planner {
          days ? fmt::format("set recovery to {} days", *days) : "turn recovery off");
   }
 
+  void change_destination() {
+    if (current_.destination == wanted_.destination) return;
+    if (const auto& old = current_.destination) {
+      call("DisableKinesisStreamingDestination", {{"StreamArn", old->stream_arn}},
+           "stop sending to " + old->stream_arn);
+    }
+    if (const auto& next = wanted_.destination) {
+      Json request = {{"StreamArn", next->stream_arn}};
+      if (!next->precision.empty()) {
+        request["EnableKinesisStreamingConfiguration"]["ApproximateCreationDateTimePrecision"] =
+            next->precision;
+      }
+      call("EnableKinesisStreamingDestination", request, "send changes to " + next->stream_arn);
+    }
+  }
+
  private:
   bool differs(client::JsonPath path) const { return text_at(have_, path) != text_at(want_, path); }
 
@@ -233,6 +249,7 @@ std::vector<Step> steps_to_create(const TableSettings& wanted) {
   plan.create_table();
   plan.change_expiry();
   plan.change_recovery();
+  plan.change_destination();
   return std::move(plan).steps();
 }
 
@@ -259,6 +276,24 @@ std::vector<Step> steps_to_update(const LiveTable& current, const TableSettings&
   plan.change_policy(current.arn);
   plan.change_expiry();
   plan.change_recovery();
+  plan.change_destination();
+  return std::move(plan).steps();
+}
+
+std::vector<Step> steps_to_update_locally(const LiveTable& current, const TableSettings& wanted) {
+  Planner plan(current.settings, wanted);
+  plan.change_tags(current.arn);
+  plan.change_protection();
+  plan.change_policy(current.arn);
+  plan.change_recovery();
+  plan.change_destination();
+  return std::move(plan).steps();
+}
+
+std::vector<Step> steps_to_change_capacity(const TableSettings& current,
+                                           const TableSettings& wanted) {
+  Planner plan(current, wanted);
+  plan.change_capacity();
   return std::move(plan).steps();
 }
 

@@ -14,6 +14,8 @@ struct Step {
   client::Json request;
   // Such as "add the index byDate".
   std::string purpose;
+  // Empty for the project's own.
+  std::string region;
 };
 
 std::vector<Step> steps_to_create(const TableSettings& wanted);
@@ -23,5 +25,12 @@ std::vector<Step> steps_to_replace(const TableSettings& current, const TableSett
 
 // For a table that need not be replaced. None if it is as wanted already.
 std::vector<Step> steps_to_update(const LiveTable& current, const TableSettings& wanted);
+
+// The same, for only those settings that replicas never share.
+std::vector<Step> steps_to_update_locally(const LiveTable& current, const TableSettings& wanted);
+
+// Changes only the billing mode and the throughput.
+std::vector<Step> steps_to_change_capacity(const TableSettings& current,
+                                           const TableSettings& wanted);
 
 }  // namespace freshet::project

@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include "client/consumer/kinesis_source.hpp"
+#include "model/arn.hpp"
 #include "project/handlers/declared_function.hpp"
 #include "project/handlers/mapping_settings.hpp"
 #include "project/project.hpp"
@@ -35,7 +37,8 @@ bool is_queue(const Value& source) {
 
 class HandlerReader {
  public:
-  explicit HandlerReader(const Project& project) : stacks_(project.stacks()) {}
+  explicit HandlerReader(const Project& project)
+      : stacks_(project.stacks()), streams_(project.kinesis_streams()) {}
 
   DeclaredHandlers read() && {
     for (const Stack* stack : stacks_) {
@@ -117,7 +120,8 @@ class HandlerReader {
 
   // Nullopt if the wiring is not to be run.
   std::optional<client::Mapping> mapping_of(const Wiring& wiring) {
-    const auto table = wiring.source.table_of_stream();
+    auto table = wiring.source.table_of_stream();
+    if (!table) table = kinesis_source(wiring);
     if (!table) {
       const Unknown* unknown = wiring.source.unknown();
       if (is_queue(wiring.source)) return std::nullopt;
@@ -137,6 +141,19 @@ class HandlerReader {
     mapping.id = wiring.id;
     mapping.consumer.table = *table;
     return mapping;
+  }
+
+  // Only a stream that the templates declare is read, and not from a timestamp.
+  std::optional<std::string> kinesis_source(const Wiring& wiring) const {
+    const Value start = wiring.settings[wiring.dialect == Dialect::Serverless ? "startingPosition"
+                                                                              : "StartingPosition"];
+    if (wiring.source.kind() != Kind::Text ||
+        (start && start.text_or_placeholder() == "AT_TIMESTAMP"))
+      return std::nullopt;
+    const std::optional<KinesisArn> arn = KinesisArn::parse(wiring.source.text());
+    if (!arn || std::ranges::count(streams_, arn->name, &DeclaredStream::name) == 0)
+      return std::nullopt;
+    return std::string(client::kinesis_prefix) + arn->name;
   }
 
   client::Handler& handler_of(const DeclaredFunction& function) {
@@ -172,6 +189,7 @@ class HandlerReader {
   }
 
   const std::vector<const Stack*> stacks_;
+  const std::vector<DeclaredStream>& streams_;
   // The function of each of the result's handlers.
   std::vector<DeclaredFunction> functions_;
   DeclaredHandlers result_;

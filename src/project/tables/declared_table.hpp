@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,14 @@
 
 namespace freshet::project {
 
+struct Destination {
+  std::string stream_arn;
+  // Empty unless it has been set.
+  std::string precision;
+
+  bool operator==(const Destination&) const = default;
+};
+
 // All that can be set about a table, in the API's terms.
 struct TableSettings {
   // A CreateTable request, with the tags and the policy.
@@ -18,8 +27,28 @@ struct TableSettings {
   // These take calls of their own.
   std::optional<std::string> expiry_attribute;
   std::optional<std::int64_t> recovery_days;
+  std::optional<Destination> destination;
 
   bool operator==(const TableSettings&) const = default;
+};
+
+// A global table's replicas, other than the one that is being talked to.
+struct Replicas {
+  std::map<std::string, TableSettings> by_region;
+  bool is_strong = false;
+  // Empty if there is none.
+  std::string witness;
+
+  bool operator==(const Replicas&) const = default;
+};
+
+struct DeclaredStream {
+  std::string name;
+  std::string logical_id;
+  Origin origin;
+  // A CreateStream request.
+  client::Json request;
+  std::int64_t retention_hours = 24;
 };
 
 struct DeclaredTable {
@@ -28,6 +57,7 @@ struct DeclaredTable {
   const Stack* stack = nullptr;
   Origin origin;
   TableSettings settings;
+  Replicas replicas;
 
   bool has_stream() const { return settings.request.contains("StreamSpecification"); }
 };

@@ -1,5 +1,7 @@
 #include "project/tables/table_reader.hpp"
 
+#include <fmt/format.h>
+
 #include "project/tables/capacity.hpp"
 #include "project/tables/properties.hpp"
 #include "project/template/scope.hpp"
@@ -59,7 +61,7 @@ void ignore_insights(Properties& from) {
   constexpr const char* insights = "ContributorInsightsSpecification";
   const Value enabled = from[insights]["Enabled"];
   if (enabled.unknown() || enabled.boolean() == true) {
-    from.ignore(insights, "Freshet has no Contributor Insights");
+    from.ignore(insights, "Freshet counts no keys");
   }
 }
 
@@ -81,31 +83,30 @@ class TableReader {
     }
     read_encryption(table_.map("SSESpecification"), nullptr);
     read_regional_settings(table_);
-    table_.ignore("ImportSourceSpecification", "Freshet cannot import from S3; use --seed");
+    table_.ignore("ImportSourceSpecification",
+                  "a template cannot import; use --seed, or ImportTable");
     return finish();
   }
 
-  TableSettings global_table() {
+  TableSettings global_table(Replicas& others) {
     read_schema();
-    Properties& replica = local_replica();
-    const bool on_demand = read_billing_mode();
-    read_global_capacity(table_, replica, on_demand, request_);
-    const auto replica_indexes = replica.maps("GlobalSecondaryIndexes");
-    for (Properties& index : table_.maps("GlobalSecondaryIndexes")) {
-      Properties* in_replica = &nothing_;
-      for (Properties& candidate : replica_indexes) {
-        if (candidate["IndexName"].text() == index["IndexName"].text()) in_replica = &candidate;
-      }
-      read_global_capacity(index, *in_replica, on_demand, add_global_index(index));
-      ignore_insights(*in_replica);
+    const TableSettings schema = settings_;
+    const auto replicas = table_.maps("Replicas");
+    Properties& local = local_replica(replicas);
+    for (Properties& replica : replicas) {
+      // A lone replica is taken for the local one, whatever its region.
+      const bool is_other = replicas.size() > 1 && !is_here(replica);
+      if (!is_other) continue;
+      replica.if_known("a replica", [&] {
+        const std::string region = replica["Region"].text();
+        read_replica(replica);
+        others.by_region[region] = settings_;
+      });
+      settings_ = schema;
     }
-    read_encryption(table_.map("SSESpecification"), &replica.map("SSESpecification"));
-    read_regional_settings(replica);
-    replica.ignore("ReplicaStreamSpecification", "a stream has no policy or tags in Freshet");
-    for (const char* name :
-         {"GlobalTableSourceArn", "GlobalTableWitnesses", "MultiRegionConsistency"}) {
-      table_.ignore(name, "Freshet has no replicas");
-    }
+    read_replica(local);
+    read_consistency(others, is_here(local));
+    table_.ignore("GlobalTableSourceArn", "Freshet has no replicas in other accounts");
     return finish();
   }
 
@@ -203,22 +204,64 @@ class TableReader {
     return request_["GlobalSecondaryIndexes"].emplace_back(read_secondary_index(index));
   }
 
+  bool is_here(Properties& replica) {
+    return replica && replica["Region"].text_or_placeholder() == scope_.workspace().owner().region;
+  }
+
   // The replica in the project's region or, if there is none, the first.
-  Properties& local_replica() {
-    const std::string& region = scope_.workspace().owner().region;
-    const auto replicas = table_.maps("Replicas");
-    Properties* local = replicas.empty() ? &nothing_ : &replicas.front().get();
-    bool has_others = false;
+  Properties& local_replica(const std::vector<std::reference_wrapper<Properties>>& replicas) {
     for (Properties& replica : replicas) {
-      const bool is_local = replica["Region"].text_or_placeholder() == region;
-      if (is_local) local = &replica;
-      has_others |= !is_local;
+      if (is_here(replica)) return replica;
     }
-    for (Properties& replica : replicas) {
-      if (&replica != local) replica.dismiss();
+    if (replicas.empty()) return nothing_;
+    scope_.workspace().warn(
+        table_["Replicas"].origin(),
+        fmt::format("no replica of {} is in {}, so it is made there with the settings of the first",
+                    client::text_at(request_, {"TableName"}), scope_.workspace().owner().region));
+    return replicas.front();
+  }
+
+  // Adds to the schema all that may differ between regions.
+  void read_replica(Properties& replica) {
+    const bool on_demand = read_billing_mode();
+    read_global_capacity(table_, replica, on_demand, request_);
+    const auto replica_indexes = replica.maps("GlobalSecondaryIndexes");
+    for (Properties& index : table_.maps("GlobalSecondaryIndexes")) {
+      Properties* in_replica = &nothing_;
+      for (Properties& candidate : replica_indexes) {
+        if (candidate["IndexName"].text() == index["IndexName"].text()) in_replica = &candidate;
+      }
+      read_global_capacity(index, *in_replica, on_demand, add_global_index(index));
+      ignore_insights(*in_replica);
     }
-    if (has_others) table_.ignore("Replicas", "Freshet makes the table only in " + region);
-    return *local;
+    read_encryption(table_.map("SSESpecification"), &replica.map("SSESpecification"));
+    read_regional_settings(replica);
+    replica.ignore("ReplicaStreamSpecification", "a stream has no policy or tags in Freshet");
+  }
+
+  void read_consistency(Replicas& others, bool has_local_replica) {
+    if (!has_local_replica) {
+      for (const char* name : {"GlobalTableWitnesses", "MultiRegionConsistency"}) {
+        table_.ignore(name, "the table has one region more here than it would on AWS");
+      }
+      return;
+    }
+    table_.if_known("MultiRegionConsistency", [&] {
+      for (Properties& witness : table_.maps("GlobalTableWitnesses"))
+        others.witness = witness["Region"].text();
+      others.is_strong = table_["MultiRegionConsistency"].optional_text() == "STRONG";
+    });
+  }
+
+  void read_destination(Properties& from) {
+    from.if_known("KinesisStreamSpecification", [&] {
+      Properties& kinesis = from.map("KinesisStreamSpecification");
+      if (!kinesis) return;
+      const std::string precision =
+          kinesis["ApproximateCreationDateTimePrecision"].optional_text().value_or("");
+      const std::string arn = kinesis["StreamArn"].text();
+      settings_.destination = {arn, precision};
+    });
   }
 
   // A GlobalTable names the key in its replica.
@@ -255,7 +298,7 @@ class TableReader {
     });
     read_recovery(from);
     read_tags(from);
-    from.ignore("KinesisStreamSpecification", "Freshet has no Kinesis destinations");
+    read_destination(from);
     ignore_insights(from);
   }
 
@@ -293,7 +336,34 @@ class TableReader {
   Json& request_ = settings_.request;
 };
 
+// AWS turns this on with the first replica, and it cannot then be turned off.
+void add_stream_for_replicas(DeclaredTable& table) {
+  if (table.replicas.by_region.empty() || table.replicas.is_strong || table.has_stream()) return;
+  table.settings.request["StreamSpecification"] = {{"StreamEnabled", true},
+                                                   {"StreamViewType", "NEW_AND_OLD_IMAGES"}};
+}
+
 }  // namespace
+
+void read_custom_replica(const Resource& resource, Scope& scope,
+                         std::vector<DeclaredTable>& tables) {
+  const Value name = resource.properties()["TableName"];
+  const Value region = resource.properties()["Region"];
+  const auto table =
+      std::ranges::find(tables, name ? name.text_or_placeholder() : "", &DeclaredTable::name);
+  if (table == tables.end() || region.kind() != Kind::Text) {
+    scope.workspace().warn(resource.body.origin(),
+                           resource.logical_id + " is ignored: its table or its region is unknown");
+    return;
+  }
+  if (region.text() == scope.workspace().owner().region) return;
+  // It has only those of the table's settings that are synced.
+  TableSettings replica{.request = table->settings.request};
+  for (const char* local : {"Tags", "ResourcePolicy", "DeletionProtectionEnabled"})
+    replica.request.erase(local);
+  table->replicas.by_region[region.text()] = std::move(replica);
+  add_stream_for_replicas(*table);
+}
 
 DeclaredTable read_table(const Resource& resource, Scope& scope) {
   resource.require_condition();
@@ -303,7 +373,8 @@ DeclaredTable read_table(const Resource& resource, Scope& scope) {
   if (resource.type == "AWS::Serverless::SimpleTable") {
     table.settings = reader.simple_table();
   } else if (resource.type == "AWS::DynamoDB::GlobalTable") {
-    table.settings = reader.global_table();
+    table.settings = reader.global_table(table.replicas);
+    add_stream_for_replicas(table);
   } else {
     table.settings = reader.table();
   }

@@ -9,4 +9,8 @@ namespace freshet::project {
 // DynamoDB's own rules are not checked here.
 DeclaredTable read_table(const Resource& resource, Scope& scope);
 
+// Adds the replica that CDK's Custom::DynamoDBReplica stands for to its table, or else warns.
+void read_custom_replica(const Resource& resource, Scope& scope,
+                         std::vector<DeclaredTable>& tables);
+
 }  // namespace freshet::project

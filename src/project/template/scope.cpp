@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "base/ascii.hpp"
+#include "model/arn.hpp"
 #include "project/template/intrinsics.hpp"
 #include "project/template/splicing.hpp"
 #include "project/template/text.hpp"
@@ -153,6 +154,9 @@ NodePtr Scope::ref(const std::string& name, const Origin& origin) {
   if (section("Parameters").node()->find(name)) return parameter(name, origin);
   const std::string type = type_of(name);
   if (is_table_type(type)) return referring_to(table_name(name).node(), name, "");
+  if (type == kinesis_stream_type && !workspace_.supplied(name, origin)) {
+    return referring_to(kinesis_name(name).node(), name, "");
+  }
   const std::string cause = type.empty() ? "the template declares no " + name
                                          : fmt::format("only AWS knows the Ref of {}", name);
   return referring_to(workspace_.supplied_or({name, cause, origin}), name, "");
@@ -169,6 +173,13 @@ NodePtr Scope::attribute(const std::string& logical_id, const std::string& name,
     if (output) return output.node();
   }
   const std::string whole = fmt::format("{}.{}", logical_id, name);
+  if (type_of(logical_id) == kinesis_stream_type && name == "Arn" &&
+      !workspace_.supplied(whole, origin)) {
+    Concatenation arn(workspace_, origin);
+    arn.add(KinesisArn{workspace_.owner(), ""}.text());
+    arn.add(kinesis_name(logical_id).node());
+    return referring_to(arn.result(), logical_id, name);
+  }
   return referring_to(workspace_.supplied_or({whole, "only AWS knows " + whole, origin}),
                       logical_id, name);
 }
@@ -201,6 +212,12 @@ Value Scope::table_name(const std::string& logical_id) {
   if (Value name = resource["Properties"]["TableName"]) return name;
   return {text_node(resource.origin(), workspace_.name_for_table(stack_, logical_id)), *this,
           "TableName"};
+}
+
+Value Scope::kinesis_name(const std::string& logical_id) {
+  const Value resource = section("Resources")[logical_id];
+  if (Value name = resource["Properties"]["Name"]) return name;
+  return {text_node(resource.origin(), logical_id), *this, "Name"};
 }
 
 Scope* Scope::nested(const std::string& logical_id) {

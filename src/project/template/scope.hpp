@@ -55,6 +55,9 @@ class Scope {
   Value exported(const std::string& name);
   // The name of the table that this resource declares.
   Value table_name(const std::string& logical_id);
+  // The same for a Kinesis stream.
+  Value kinesis_name(const std::string& logical_id);
+
   // The stack that this resource nests. Null if it nests none, or its template is not a local file.
   Scope* nested(const std::string& logical_id);
 
@@ -81,6 +84,8 @@ class Scope {
   // The outputs by their export names, once an import has asked.
   std::optional<std::map<std::string, Value>> exports_;
 };
+
+inline constexpr std::string_view kinesis_stream_type = "AWS::Kinesis::Stream";
 
 bool is_table_type(std::string_view type);
 

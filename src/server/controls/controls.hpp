@@ -33,6 +33,7 @@ inline constexpr auto lag_kinds = enum_names<engine::LagRequest::Of>({
     {engine::LagRequest::Of::Reads, "reads"},
     {engine::LagRequest::Of::Indexes, "indexes"},
     {engine::LagRequest::Of::Stream, "stream"},
+    {engine::LagRequest::Of::Replicas, "replicas"},
 });
 
 // AWS ignores members that it does not know. Here a misspelt one would change what a control does:

@@ -21,6 +21,11 @@ std::vector<api::Route> all_routes() {
   for (const auto routes : api::dynamodb_routes())
     all.insert(all.end(), routes.begin(), routes.end());
   std::ranges::copy(api::stream_routes(), std::back_inserter(all));
+  // A fault for GetRecords is for that of either service.
+  for (api::Route route : api::kinesis_routes()) {
+    route.name = api::without_service(route.name);
+    if (std::ranges::count(all, route.name, &api::Route::name) == 0) all.push_back(route);
+  }
   return all;
 }
 
@@ -67,15 +72,19 @@ std::vector<CancellationReason> read_reasons(const Fields& in) {
   return reasons;
 }
 
+Operations item_writes() {
+  return {"PutItem",
+          "UpdateItem",
+          "DeleteItem",
+          "BatchWriteItem",
+          "TransactWriteItems",
+          "ExecuteStatement",
+          "BatchExecuteStatement",
+          "ExecuteTransaction"};
+}
+
 Operations writing_operations() {
-  Operations writes{"PutItem",
-                    "UpdateItem",
-                    "DeleteItem",
-                    "BatchWriteItem",
-                    "TransactWriteItems",
-                    "ExecuteStatement",
-                    "BatchExecuteStatement",
-                    "ExecuteTransaction"};
+  Operations writes = item_writes();
   for (const api::Route& route : all_routes()) {
     if (route.work == api::Work::Change || route.work == api::Work::Copy)
       writes.push_back(route.name);
@@ -98,7 +107,7 @@ void confine_unprocessed(Fault& fault) {
         "Unprocessed entries come in a successful answer, so they cannot be combined with Error, "
         "Disconnect or AfterCommit");
   }
-  confine(fault, {"BatchGetItem", "BatchWriteItem"}, "Unprocessed");
+  confine(fault, {"BatchGetItem", "BatchWriteItem", "PutRecords"}, "Unprocessed");
 }
 
 void confine_reasons(Fault& fault) {
@@ -129,6 +138,8 @@ void confine_error(Fault& fault, ErrorCode error) {
     confine(fault, {"TransactWriteItems", "ExecuteTransaction"}, name);
   } else if (error == ConditionalCheckFailed) {
     confine(fault, {"PutItem", "UpdateItem", "DeleteItem", "ExecuteStatement"}, name);
+  } else if (error == ReplicatedWriteConflict) {
+    confine(fault, item_writes(), name);
   } else if (error == ExpiredIterator || error == TrimmedDataAccess) {
     confine(fault, {"GetRecords", "GetShardIterator"}, name);
   }
@@ -148,6 +159,15 @@ void confine_after_commit(Fault& fault) {
   confine(fault, writing_operations(), "AfterCommit");
 }
 
+void read_misdelivery(const Fields& in, Fault& fault) {
+  const bool repeats = in.optional_boolean("Repeat").value_or(false);
+  const bool reorders = in.optional_boolean("Reorder").value_or(false);
+  if (repeats && reorders) throw validation_error("Give Repeat and Reorder in two faults");
+  if (!repeats && !reorders) return;
+  fault.misdelivery = repeats ? engine::Misdelivery::Repeated : engine::Misdelivery::Late;
+  confine(fault, item_writes(), repeats ? "Repeat" : "Reorder");
+}
+
 // Nullopt if nothing is to go wrong with a call itself.
 std::optional<Fault> read_call_fault(const Fields& in, Fault fault) {
   const auto delay = in.optional_integer("DelayMs", {.min = 0, .max = 60'000});
@@ -161,21 +181,24 @@ std::optional<Fault> read_call_fault(const Fields& in, Fault fault) {
   if (fault.error && fault.disconnects) {
     throw validation_error("A closed connection carries no Error; give one of the two");
   }
+  read_misdelivery(in, fault);
   if (fault.unprocessed != 0) confine_unprocessed(fault);
   if (!fault.reasons.empty()) confine_reasons(fault);
   // An Operation alone may have any Error, since users' tests have long been able to rely on that.
   const bool names_only_operation = !fault.operations.empty() && fault.table.empty();
   if (fault.error && !names_only_operation) confine_error(fault, *fault.error);
   if (fault.after_commit) confine_after_commit(fault);
-  if (!delay && !fault.error && !fault.disconnects && fault.unprocessed == 0) return std::nullopt;
-  return fault;
+  const bool has_effect = delay || fault.error || fault.disconnects || fault.unprocessed != 0 ||
+                          fault.misdelivery != engine::Misdelivery::None;
+  return has_effect ? std::optional(fault) : std::nullopt;
 }
 
 }  // namespace
 
 api::Body set_faults(const Fields& in, const api::Call& call) {
-  allow_only(in, {"Operation", "TableName", "Count", "Error", "DelayMs", "Disconnect",
-                  "AfterCommit", "Unprocessed", "CancellationReasons", "EmptyPages"});
+  allow_only(in,
+             {"Operation", "TableName", "Count", "Error", "DelayMs", "Disconnect", "AfterCommit",
+              "Unprocessed", "CancellationReasons", "EmptyPages", "Repeat", "Reorder"});
   const std::string& account = call.caller().account;
   if (in.json().empty()) {
     call.faults().clear(account);
@@ -189,8 +212,8 @@ api::Body set_faults(const Fields& in, const api::Call& call) {
   if (empty_pages > 0) confine(matching, {"GetRecords"}, "EmptyPages");
   if (!fault && empty_pages == 0) {
     throw validation_error(
-        "A fault needs Error, DelayMs or EmptyPages, or else Disconnect or Unprocessed; {} clears "
-        "all faults");
+        "A fault needs Error, DelayMs or EmptyPages, or else Disconnect, Unprocessed, Repeat or "
+        "Reorder; {} clears all faults");
   }
 
   if (fault) call.faults().add(account, *fault, calls);

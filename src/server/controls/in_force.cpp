@@ -21,6 +21,8 @@ void write_fault(JsonWriter& out, const api::Fault& fault, std::int64_t remainin
   if (fault.disconnects) out.boolean("Disconnect", true);
   if (fault.after_commit) out.boolean("AfterCommit", true);
   if (fault.unprocessed != 0) write_count(out, "Unprocessed", fault.unprocessed);
+  if (fault.misdelivery == engine::Misdelivery::Repeated) out.boolean("Repeat", true);
+  if (fault.misdelivery == engine::Misdelivery::Late) out.boolean("Reorder", true);
   if (fault.reasons.empty()) return;
   out.array("CancellationReasons", [&] {
     for (const CancellationReason& reason : fault.reasons) out.string(reason.code);

@@ -100,6 +100,7 @@ void Recording::note_failure(const std::exception_ptr& thrown) try {
 }
 
 bool Recording::misses_a_table() const {
+  if (entry_.operation.starts_with(api::kinesis_mark)) return false;
   return entry_.outcome == name_of(ErrorCode::ResourceNotFound) ||
          entry_.outcome == name_of(ErrorCode::TableNotFound);
 }
