@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from bench import (
     baseline,
     compare,
+    feeds,
     footprint,
     growth,
     handlers,
@@ -34,6 +35,7 @@ PARTS = [
     "snapshots",
     "journal",
     "transfers",
+    "feeds",
 ]
 
 
@@ -134,6 +136,8 @@ def main() -> None:
             journal.run(folder, options.rounds, options.seconds)
         if "transfers" in parts:
             transfers.run(folder, options.rounds, options.seconds)
+        if "feeds" in parts:
+            feeds.run(folder, options.rounds, options.seconds)
 
 
 try:

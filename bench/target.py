@@ -5,13 +5,14 @@ import json
 import re
 import time
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
+REGION = "us-east-1"
 # The header is well formed, since some servers check that. None verifies its signature.
 AUTHORIZATION = (
-    "AWS4-HMAC-SHA256 Credential=bench/20300101/us-east-1/dynamodb/aws4_request, "
+    f"AWS4-HMAC-SHA256 Credential=bench/20300101/{REGION}/dynamodb/aws4_request, "
     f"SignedHeaders=content-type;host;x-amz-date;x-amz-target, Signature={'0' * 64}"
 )
 
@@ -54,17 +55,19 @@ def item(key: int) -> dict[str, dict[str, str]]:
 class Target:
     name: str
     url: str
+    region: str = field(default=REGION, kw_only=True)
 
     def __post_init__(self) -> None:
         self._connection = http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=300)
 
     def post(self, path: str, body: object, operation: str = "") -> bytes:
         service = "DynamoDBStreams" if operation in STREAM_OPERATIONS else "DynamoDB"
+        target = operation if "." in operation else f"{service}_20120810.{operation}"
         headers = {
-            "Authorization": AUTHORIZATION,
+            "Authorization": AUTHORIZATION.replace(REGION, self.region),
             "Content-Type": "application/x-amz-json-1.0",
             "X-Amz-Date": "20300101T000000Z",
-            "X-Amz-Target": f"{service}_20120810.{operation}",
+            "X-Amz-Target": target,
         }
         encoded = body if isinstance(body, bytes) else json.dumps(body).encode()
         self._connection.request("POST", path, encoded, headers)

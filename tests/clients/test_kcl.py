@@ -1,8 +1,11 @@
-"""KCL 3 with the DynamoDB Streams adapter, keeping its leases in Freshet too."""
+"""KCL 3, on DynamoDB Streams and on Kinesis, keeping its leases in Freshet too."""
+
+import json
 
 import pytest
 
 from harness.checks import eventually
+from harness.feeds import create_feed, enable_destination, values
 from harness.tables import create_table, is_open
 
 KEYS = [f"key{number}" for number in range(10)]
@@ -70,3 +73,12 @@ def test_old_leases_do_not_pass_for_a_recreated_tables(freshet, spawn, java):
             assert versions_seen(worker, 1) == each_key_has(version)
             wait_for_checkpoints(table)
         table.delete()
+
+
+def test_a_polling_worker_reads_a_kinesis_destination_and_resumes(freshet, spawn, java):
+    table = create_table(freshet, StreamSpecification=None)
+    enable_destination(table, create_feed(freshet, shards=2))
+    for n in (1, 2):
+        table.put_many(KEYS, n=n)
+        with spawn(freshet, *java, "KinesisWorker", freshet.endpoint) as worker:
+            assert values(map(json.loads, worker.lines(len(KEYS)))) == [n] * len(KEYS)

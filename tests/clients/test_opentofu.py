@@ -3,7 +3,8 @@
 import pytest
 
 from harness.checkout import snippets
-from harness.tables import Table, create_table, item
+from harness.feeds import EUROPE, Feed, replica_in
+from harness.tables import Table, create_table, events, item
 from harness.transfers import BUCKET, Bucket, json_lines, set_recovery
 
 pytestmark = pytest.mark.timeout(1800)
@@ -56,6 +57,37 @@ resource "aws_dynamodb_table" "imported" {
 resource "aws_dynamodb_table_export" "orders" {
   table_arn = "arn:aws:dynamodb:us-east-1:000000000000:table/orders"
   s3_bucket = "bucket"
+}
+"""
+
+FEEDS = """
+resource "aws_dynamodb_table" "orders" {
+  name             = "orders"
+  billing_mode     = "PAY_PER_REQUEST"
+  hash_key         = "id"
+  stream_enabled   = true
+  stream_view_type = "NEW_AND_OLD_IMAGES"
+  attribute {
+    name = "id"
+    type = "S"
+  }
+  replica {
+    region_name            = "eu-west-1"
+    point_in_time_recovery = true
+    propagate_tags         = true
+  }
+  tags = { team = "shop" }
+}
+
+resource "aws_kinesis_stream" "feed" {
+  name        = "feed"
+  shard_count = 2
+  tags        = { team = "shop" }
+}
+
+resource "aws_dynamodb_kinesis_streaming_destination" "feed" {
+  table_name = aws_dynamodb_table.orders.name
+  stream_arn = aws_kinesis_stream.feed.arn
 }
 """
 
@@ -155,3 +187,18 @@ def test_a_table_is_restored_imported_and_exported(serve, run, tmp_path, install
 
     workspace.tofu("destroy", "-auto-approve")
     assert account.dynamodb.list_tables()["TableNames"] == ["orders"]
+
+
+def test_a_table_gets_a_replica_and_a_kinesis_destination(serve, run, tmp_path, installed):
+    account = serve().account("local")
+    workspace = Workspace(account, run, tmp_path, installed("opentofu/conda"))
+    workspace.apply(provider(account) + FEEDS)
+
+    europe = replica_in(Table(account), EUROPE)
+    europe.put("a")
+    account.sweep()
+    assert events(Feed(account).changes()) == [("INSERT", "a")]
+
+    workspace.tofu("destroy", "-auto-approve")
+    assert not europe.exists() and not Table(account).exists()
+    assert account.kinesis.list_streams()["StreamNames"] == []

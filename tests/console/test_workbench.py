@@ -6,6 +6,14 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.certificates import make_certificate
+from harness.feeds import (
+    EUROPE,
+    add_replica,
+    create_feed,
+    delete,
+    enable_destination,
+    update_replicas,
+)
 from harness.tables import Table, create_table
 
 from .steps import definitions, expect_records, key_schema, open_link, press, put, see
@@ -186,6 +194,13 @@ def test_a_tables_life(page, visit, freshet):
     press(page, "Turn TTL off…")
     press(page, "Turn off")
     see(page, "Turn TTL on…")
+
+    feed = create_feed(freshet)
+    enable_destination(table, feed)
+    add_replica(table)
+    see(page, f"{feed.arn}: ACTIVE")
+    see(page, f"{EUROPE}: ACTIVE")
+    update_replicas(table, delete(EUROPE))
 
     press(page, "Delete table…")
     press(page, "Cancel")

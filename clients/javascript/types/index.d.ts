@@ -78,7 +78,7 @@ export interface CallFaultOptions extends Omit<FaultOptions, "operation"> {
   afterCommit?: boolean;
 }
 
-export type Lagging = "reads" | "indexes" | "stream";
+export type Lagging = "reads" | "indexes" | "stream" | "replicas";
 
 export interface Snapshot {
   Name: string;

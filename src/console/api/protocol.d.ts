@@ -35,6 +35,14 @@ interface Table {
   ItemCount: number;
   TableSizeBytes: number;
   StreamSpecification?: { StreamViewType: string };
+  Replicas?: { RegionName: string; ReplicaStatus: string }[];
+  GlobalTableWitnesses?: { RegionName: string }[];
+  MultiRegionConsistency?: string;
+}
+
+interface Destination {
+  StreamArn: string;
+  DestinationStatus: string;
 }
 
 interface Shard {
@@ -75,6 +83,7 @@ interface DynamoDbAnswers {
   DescribeTimeToLive: {
     TimeToLiveDescription: { TimeToLiveStatus: string; AttributeName?: string };
   };
+  DescribeKinesisStreamingDestination: { KinesisDataStreamDestinations: Destination[] };
   GetItem: { Item?: Item };
   Scan: { Items: Item[]; ScannedCount: number; LastEvaluatedKey?: Item };
   Query: DynamoDbAnswers["Scan"];
@@ -121,6 +130,8 @@ interface Fault {
   Disconnect?: boolean;
   AfterCommit?: boolean;
   Unprocessed?: number;
+  Repeat?: boolean;
+  Reorder?: boolean;
   EmptyPages?: number;
 }
 

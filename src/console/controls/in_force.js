@@ -14,6 +14,8 @@ export function faultText(fault) {
     fault.Disconnect && "a disconnection",
     fault.Unprocessed && `${fault.Unprocessed} unprocessed`,
     fault.EmptyPages && "an empty page",
+    fault.Repeat && "a repeated Kinesis record",
+    fault.Reorder && "a late Kinesis record",
   ].filter(Boolean);
   const noun = fault.Operation ? `${fault.Operation} call` : "call";
   return (

@@ -105,7 +105,7 @@ export function askForFault(client, tables, onDone) {
 /** @type {(client: Client, tables: string[], onDone: () => void) => void} */
 export function askForLag(client, tables, onDone) {
   const table = select(tables, undefined, { required: true });
-  const of = select(["reads", "indexes", "stream"]);
+  const of = select(["reads", "indexes", "stream", "replicas"]);
   const delay = h("input", { type: "number", min: "1" });
   async function add() {
     const amount = delay.value ? { DelayMs: delay.valueAsNumber } : { Hold: true };

@@ -1,4 +1,4 @@
-// A table's stream, time to live and indexes, and the button that deletes it.
+// A table's stream, time to live, indexes, replicas and destination, and the button that deletes it.
 
 import { tableIfPresent } from "../api/listings.js";
 import { indexesOf } from "../find/search.js";
@@ -40,14 +40,18 @@ export function settingsView(client, TableName, signal) {
         .TimeToLiveDescription;
       const expiry = ttl.TimeToLiveStatus.startsWith("ENABL") ? ttl.AttributeName : undefined;
       const indexes = indexesOf(table).map(indexText);
+      const replicas = replicaTexts(table);
+      const destinations = (
+        await client.dynamodb("DescribeKinesisStreamingDestination", { TableName })
+      ).KinesisDataStreamDestinations.map((one) => `${one.StreamArn}: ${one.DestinationStatus}`);
       const change = changeOf(table);
-      draw([table.TableId, table.StreamSpecification, expiry, indexes], () => [
+      const lists = [indexes, replicas, destinations];
+      draw([table.TableId, table.StreamSpecification, expiry, lists], () => [
         streamSection(table.StreamSpecification?.StreamViewType, change),
         expirySection(expiry, change),
-        section(
-          "Indexes",
-          ...(indexes.length > 0 ? indexes : ["None."]).map((text) => h("p", {}, text)),
-        ),
+        listSection("Indexes", indexes),
+        listSection("Replicas", replicas),
+        listSection("Kinesis destination", destinations),
         deletionSection(TableName, change),
       ]);
     }
@@ -62,6 +66,19 @@ export function settingsView(client, TableName, signal) {
 const indexText = (index) =>
   `${index.IndexName}: by ${keyNamesOf(index).map(nameText).join(", ")}, ` +
   `projecting ${index.Projection.ProjectionType}`;
+
+/** @param {Table} table */
+function replicaTexts(table) {
+  const consistency = table.MultiRegionConsistency === "STRONG" ? ", strongly consistent" : "";
+  return [
+    ...(table.Replicas ?? []).map((one) => `${one.RegionName}: ${one.ReplicaStatus}${consistency}`),
+    ...(table.GlobalTableWitnesses ?? []).map((one) => `${one.RegionName}: witness`),
+  ];
+}
+
+/** @type {(title: string, texts: string[]) => HTMLElement} */
+const listSection = (title, texts) =>
+  section(title, ...(texts.length > 0 ? texts : ["None."]).map((text) => h("p", {}, text)));
 
 /** @type {(viewType: string | undefined, change: Change) => HTMLElement} */
 function streamSection(viewType, change) {

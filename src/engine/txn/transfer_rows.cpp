@@ -96,7 +96,9 @@ std::optional<Transfer> transfer_with_token(Transaction& txn, const Namespace& o
 
 std::vector<Transfer> unfinished_transfers(Transaction& txn, const std::string& account,
                                            TransferKind kind) {
-  const Instant latest_start = txn.now() + txn.context().control_plane_delay();
+  // A server with a longer delay than this one's may have started some.
+  const Instant latest_start =
+      txn.now() + txn.context().control_plane_delay() + std::chrono::hours(24);
   std::vector<Transfer> transfers;
   const auto look_at = [&](const storage::Row& entry) {
     const storage::RowKey address = layout::transfer_queued_by(entry.key);

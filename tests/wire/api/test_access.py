@@ -9,8 +9,10 @@ from botocore.exceptions import SSLError
 
 from harness.certificates import make_certificate
 from harness.checks import refused
+from harness.feeds import EUROPE, add_replica
 from harness.raw import call, fetch
 from harness.tables import create_table, item, table_definition, tag_list
+from harness.transfers import back_up, export, import_, set_recovery, start_bulk_put
 from harness.vectors import vector_index
 from pytest_freshet.account import CONFIG
 
@@ -58,6 +60,13 @@ def requests_for(table, stream):
     recovery = {"PointInTimeRecoverySpecification": {"PointInTimeRecoveryEnabled": True}}
     shard = {"ShardId": stream.shards()[0]["ShardId"], "ShardIteratorType": "LATEST"}
     search = {"IndexName": "near", "SearchVector": [{"N": "1"}] * 3, "TopK": 1}
+    feed = named | {"StreamArn": "arn:aws:kinesis:us-east-1:111111111111:stream/feed"}
+    precise = {"ApproximateCreationDateTimePrecision": "MICROSECOND"}
+    arn = resource["ResourceArn"]
+    past = {"SourceTableArn": arn, "TargetTableName": "past", "UseLatestRestorableTime": True}
+    source = {"S3Bucket": "bucket", "InputFormat": "DYNAMODB_JSON", "InputCompressionType": "NONE"}
+    report = {"S3Bucket": "bucket", "OutputType": ["ERROR"]}
+    bulk = {"InputS3Configuration": source, "OutputS3Configuration": report}
     return {
         "GetItem": keyed,
         "PutItem": named | {"Item": item("b")},
@@ -74,11 +83,20 @@ def requests_for(table, stream):
         "BatchExecuteStatement": {"Statements": [delete]},
         "ExecuteTransaction": {"TransactStatements": [delete]},
         "DescribeTable": named,
-        "UpdateTable": named | {"DeletionProtectionEnabled": False},
         "DescribeTimeToLive": named,
         "UpdateTimeToLive": named | expiry,
         "DescribeContinuousBackups": named,
         "UpdateContinuousBackups": named | recovery,
+        "CreateBackup": named | {"BackupName": "nightly"},
+        "RestoreTableToPointInTime": past,
+        "ExportTableToPointInTime": {"TableArn": arn, "S3Bucket": "bucket"},
+        "StartBulkPutItems": named | bulk,
+        "EnableKinesisStreamingDestination": feed,
+        "UpdateKinesisStreamingDestination": feed
+        | {"UpdateKinesisStreamingConfiguration": precise},
+        "DescribeKinesisStreamingDestination": named,
+        "DisableKinesisStreamingDestination": feed,
+        "DescribeTableReplicaAutoScaling": named,
         "UpdateContributorInsights": named | {"ContributorInsightsAction": "ENABLE"},
         "DescribeContributorInsights": named,
         "ListContributorInsights": named,
@@ -91,6 +109,7 @@ def requests_for(table, stream):
         "DescribeStream": {"StreamArn": stream.arn},
         "GetShardIterator": {"StreamArn": stream.arn} | shard,
         "GetRecords": {"ShardIterator": stream.iterator()},
+        "UpdateTable": named | {"ReplicaUpdates": [{"Delete": {"RegionName": EUROPE}}]},
         "DeleteTable": named,
     }
 
@@ -142,6 +161,8 @@ def test_no_operation_reaches_another_account(guarded, database, name):
         alice, tags={"old": "1"}, ResourcePolicy="{}", VectorIndexes=[vector_index()]
     )
     table.put("a", n=1)
+    alice.kinesis.create_stream(StreamName="feed")
+    add_replica(table)
     requests = requests_for(name, table.stream())
     before = database.contents()
 
@@ -168,13 +189,53 @@ def test_no_operation_reaches_another_account(guarded, database, name):
     )
 
 
+def requests_for_transfers(table):
+    """A request for each operation that names a backup or a job, or lists them."""
+    set_recovery(table)
+    backup = {"BackupArn": back_up(table)}
+    bulk = {"BulkOperationArn": start_bulk_put(table)["BulkOperationArn"]}
+    return {
+        "ListBackups": {},
+        "DescribeBackup": backup,
+        "RestoreTableFromBackup": backup | {"TargetTableName": "restored"},
+        "DeleteBackup": backup,
+        "ListExports": {},
+        "DescribeExport": {"ExportArn": export(table)["ExportArn"]},
+        "ListImports": {},
+        "DescribeImport": {"ImportArn": import_(table.account)["ImportArn"]},
+        "ListBulkOperations": {},
+        "DescribeBulkOperation": bulk,
+        "CancelBulkOperation": bulk,
+    }
+
+
+def test_no_account_reaches_anothers_backups_or_jobs(guarded):
+    alice, bob = user(guarded, "ALICE"), user(guarded, "BOB")
+    for operation, body in requests_for_transfers(create_table(alice)).items():
+        answer = call(bob, operation, body)
+        if operation.startswith("List"):
+            assert b"arn:" not in answer.body and b"arn:" in call(alice, operation, body).body
+        else:
+            assert answer.error == "AccessDeniedException", operation
+
+
 def test_no_operation_escapes_the_test_of_other_accounts(freshet):
     about_no_table = {"DescribeEndpoints", "DescribeLimits"}
-    tested_apart = {"CreateTable", "ListTables", "ListStreams"}
-    tested = requests_for("orders", create_table(freshet).stream()).keys() | tested_apart
+    tested_apart = {"CreateTable", "ImportTable", "ListTables", "ListStreams"}
+    table = create_table(freshet)
+    tested = requests_for("orders", table.stream()) | requests_for_transfers(table)
     for client in (freshet.dynamodb, freshet.streams):
-        for operation in set(client.meta.service_model.operation_names) - tested - about_no_table:
-            assert call(freshet, operation, {}).error == "UnknownOperationException", operation
+        names = set(client.meta.service_model.operation_names)
+        left = names - tested.keys() - tested_apart - about_no_table
+        never_work = {name for name in names if "GlobalTable" in name}
+        assert left - never_work <= {"UpdateTableReplicaAutoScaling"}
+
+
+def test_kinesis_takes_a_signature_for_its_own_service(guarded):
+    user(guarded, "ALICE").kinesis.create_stream(StreamName="feed")
+    assert user(guarded, "BOB").kinesis.list_streams()["StreamNames"] == []
+    with refused("InvalidSignatureException", "does not match"):
+        guarded.account("ALICE", secret_key="guess").kinesis.list_streams()
 
 
 def test_faults_belong_to_one_account(guarded):

@@ -100,18 +100,15 @@ def test_probes_get_what_they_wait_for(freshet):
     assert fetch(freshet.endpoint, "/_freshet/absent", "POST", "{}").status == 404
 
 
-def test_the_manual_says_which_operations_are_refused(freshet):
+def test_every_operation_is_known_and_in_the_manual(freshet):
     manual = (Path(__file__).parents[3] / "docs/api.md").read_text()
-    rows = re.findall(r"^\| (.+?) \| (Built|No effect|Refused) \|", manual, re.MULTILINE)
-    support = {name: kind for names, kind in rows for name in re.findall(r"\w+", names)}
+    rows = re.findall(r"^\| (.+?) \| (?:Built|No effect|Refused) \|", manual, re.MULTILINE)
+    listed = re.findall(r"\w+", " ".join(rows))
     for client in (freshet.dynamodb, freshet.streams):
         for name in client.meta.service_model.operation_names:
             answer = call(freshet, name, {})
-            is_refused = answer.error == "UnknownOperationException"
-            assert is_refused == (support[name] == "Refused"), name
-            assert answer.status < 500
-            if is_refused:
-                assert answer.message == f"{name} is not supported by Freshet"
+            assert answer.status < 500 and answer.error != "UnknownOperationException", name
+            assert name in listed
 
 
 def test_a_shared_server_has_one_set_of_tables(serve):

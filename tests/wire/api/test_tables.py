@@ -134,7 +134,10 @@ BAD_CHANGES = [
         ),
         "Attribute a is already defined",
     ),
-    ({"ReplicaUpdates": [{"Create": {"RegionName": "eu-west-1"}}]}, "no global tables"),
+    (
+        {"ReplicaUpdates": [{"Create": {"RegionName": "eu-west-1"}}]},
+        "Pay-Per-Request or AutoScaled",
+    ),
 ]
 
 

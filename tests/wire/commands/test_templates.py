@@ -419,13 +419,13 @@ def test_cdks_stacks_stages_and_nested_stacks_are_read_in_its_region(server, acc
     totals, orders, stock, audit = created(command)
     assert (totals[:6], orders, stock) == ("Totals", "OrdersA9B65338", "stock")
     assert audit == "OrdersA9B65338-audit"
-    assert "Replicas of Stock" in command.errors
     assert "no such property" not in command.errors
 
     there = server.account(account.access_key, region="eu-west-1")
     table = describe(there, "stock")
     assert (units(table), units(table["GlobalSecondaryIndexes"][0])) == ((7, 3), (7, 3))
     assert tags(there, "stock") == {"team": "shop"}
+    assert [replica["ReplicaStatus"] for replica in table["Replicas"]] == ["ACTIVE"]
     assert describe(there, orders)["StreamSpecification"]["StreamViewType"] == "NEW_AND_OLD_IMAGES"
     again = run(account, "apply", "--template", CDK_OUT.parent).finish().lines
     assert again == [f"{name}: unchanged" for name in (totals, orders, stock, audit)]

@@ -1,3 +1,5 @@
+from contextlib import contextmanager
+
 import pytest
 
 from harness.raw import assert_sound
@@ -37,6 +39,15 @@ def orders(account):
 
 
 @pytest.fixture
-def slow(account, serve_buckets):
-    """The same account on a second server, whose jobs begin once the clock has moved an hour."""
-    return serve_buckets("--control-plane-delay", "1h").account(account.access_key)
+def delayed(server):
+    """Jobs that are started within `with delayed():` begin once the clock has moved an hour."""
+
+    @contextmanager
+    def delayed():
+        server.env["FRESHET_CONTROL_PLANE_DELAY"] = "1h"
+        server.restart()
+        yield
+        del server.env["FRESHET_CONTROL_PLANE_DELAY"]
+        server.restart()
+
+    return delayed

@@ -153,15 +153,16 @@ def test_overrides_choose_the_indexes_and_the_billing(freshet):
     assert not Table(freshet, "refused").exists()
 
 
-def test_a_table_that_is_being_restored_and_its_backup_are_in_use(account, orders, slow):
+def test_a_table_that_is_being_restored_and_its_backup_are_in_use(account, orders, delayed):
     orders.put("a")
     arn = back_up(orders)
-    dynamodb = slow.dynamodb
+    dynamodb = account.dynamodb
     target = {"TableName": "restored"}
-    answer = dynamodb.restore_table_from_backup(BackupArn=arn, TargetTableName="restored")
+    with delayed():
+        answer = dynamodb.restore_table_from_backup(BackupArn=arn, TargetTableName="restored")
     summary = answer["TableDescription"]["RestoreSummary"]
     assert (summary["SourceBackupArn"], summary["RestoreInProgress"]) == (arn, True)
-    assert Table(slow, "restored").describe()["TableStatus"] == "CREATING"
+    assert Table(account, "restored").describe()["TableStatus"] == "CREATING"
 
     with refused("BackupInUseException", "Backup is being used to restore table"):
         dynamodb.delete_backup(BackupArn=arn)
@@ -178,14 +179,15 @@ def test_a_table_that_is_being_restored_and_its_backup_are_in_use(account, order
     with refused("ResourceNotFoundException"):
         dynamodb.put_item(**target, Item=item("early"))
 
-    slow.advance(HOUR)
+    account.advance(HOUR)
     assert Table(account, "restored").items() == {"a": item("a")}
 
 
-def test_a_backup_is_of_its_own_table_though_the_name_gets_a_successor(account, orders, slow):
+def test_a_backup_is_of_its_own_table_though_the_name_gets_a_successor(account, orders, delayed):
     set_recovery(orders, False)
     orders.put("old")
-    arn = start_backup(Table(slow))
+    with delayed():
+        arn = start_backup(orders)
     orders.put("too late")
     orders.delete()
     create_table(account).put("new")
@@ -214,13 +216,14 @@ def test_backups_stay_in_their_account_but_can_be_restored_in_another_region(ser
     assert ":eu-west-1:" in restored.describe()["TableArn"]
 
 
-def test_reset_drops_the_accounts_backups_and_history(server, account, orders, slow, database):
+def test_reset_drops_the_accounts_backups_and_history(server, account, orders, delayed, database):
     other = create_table(server.account())
     other.put("kept")
     back_up(other, "kept")
     orders.put_many("abc")
     back_up(orders)
-    start_backup(Table(slow))
+    with delayed():
+        start_backup(orders)
 
     account.reset()
     account.sweep()

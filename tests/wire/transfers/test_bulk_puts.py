@@ -5,7 +5,7 @@ import json
 
 from harness.checks import refused
 from harness.data import values
-from harness.tables import Table, create_table, item
+from harness.tables import create_table, item
 from harness.transfers import HOUR, bulk_put, described, json_lines, start_bulk_put
 
 
@@ -59,14 +59,15 @@ def test_bad_syntax_ends_its_object_and_fails_the_job(orders, bucket):
     assert statuses(bucket) == ["PARTIALLY_PROCESSED", "FULLY_PROCESSED"]
 
 
-def test_a_table_has_one_job_at_a_time_which_can_be_cancelled(account, orders, slow, bucket):
+def test_a_table_has_one_job_at_a_time_which_can_be_cancelled(account, orders, delayed, bucket):
     bucket.write("in/a", json_lines([item("a")]))
-    job = start_bulk_put(Table(slow), ClientToken="once")
-    assert start_bulk_put(Table(slow), ClientToken="once") == job
+    with delayed():
+        job = start_bulk_put(orders, ClientToken="once")
+    assert start_bulk_put(orders, ClientToken="once") == job
     with refused("IdempotentParameterMismatchException"):
-        start_bulk_put(Table(slow), "other/", ClientToken="once")
+        start_bulk_put(orders, "other/", ClientToken="once")
     with refused("ResourceInUseException", "a bulk operation in progress"):
-        start_bulk_put(Table(slow))
+        start_bulk_put(orders)
     answer = account.dynamodb.cancel_bulk_operation(BulkOperationArn=job["BulkOperationArn"])
     assert answer["BulkOperationStatus"] == "CANCELLING"
 
@@ -81,9 +82,10 @@ def test_a_table_has_one_job_at_a_time_which_can_be_cancelled(account, orders, s
         described(account, {"BulkOperationArn": job["BulkOperationArn"][:-8] + "00000000"})
 
 
-def test_a_job_for_a_deleted_table_leaves_its_successor_alone(account, orders, slow, bucket):
+def test_a_job_for_a_deleted_table_leaves_its_successor_alone(account, orders, delayed, bucket):
     bucket.write("in/a", json_lines([item("a")]))
-    job = start_bulk_put(Table(slow))
+    with delayed():
+        job = start_bulk_put(orders)
     orders.delete()
     successor = create_table(account)
     account.advance(HOUR)

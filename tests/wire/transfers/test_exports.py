@@ -11,7 +11,7 @@ import pytest
 from harness.archive import EVERY_TYPE
 from harness.checks import refused
 from harness.data import data_table, plain, values
-from harness.raw import run_freshet
+from harness.raw import call, run_freshet
 from harness.tables import Table, create_table, item
 from harness.transfers import (
     HOUR,
@@ -64,7 +64,8 @@ def test_a_full_export_has_the_layout_and_the_checksums_of_aws(account, orders, 
         assert bucket.read(f"{name}.md5").decode() == md5(bucket.read(f"{name}.json"))
     beside = [name + ending for name in manifests for ending in (".json", ".md5")]
     assert bucket.files() == [folder + "_started", file["dataFileS3Key"], *beside]
-    assert bucket.exported_items(done) == orders.items()
+    scanned = call(orders.account, "Scan", {"TableName": "orders"}).json["Items"]
+    assert bucket.exported_items(done) == {found["id"]["S"]: found for found in scanned}
 
 
 def test_a_large_export_is_read_by_duckdb_an_import_and_freshet_load(account, orders, bucket):
@@ -108,13 +109,14 @@ def test_freshet_load_refuses_a_folder_that_would_give_a_wrong_table(account, or
     assert loaded.items() == {}
 
 
-def test_an_export_is_as_of_its_time_even_once_the_table_is_gone(account, orders, bucket, slow):
+def test_an_export_is_as_of_its_time_even_once_the_table_is_gone(account, orders, bucket, delayed):
     empty = account.advance(1)
     orders.put("a", n=1)
     middle = account.advance(1)
     orders.put("a", n=2)
-    jobs = [start_export(Table(slow), ExportTime=time) for time in (empty, middle)]
-    jobs.append(start_export(Table(slow)))
+    with delayed():
+        jobs = [start_export(orders, ExportTime=time) for time in (empty, middle)]
+        jobs.append(start_export(orders))
     orders.put("a", n=3)
     orders.delete()
     create_table(account).put("successor")

@@ -108,18 +108,19 @@ def test_endless_input_fails_its_job_within_bounded_memory(server, account, buck
     assert int(re.search(r"VmHWM:\s*(\d+)", status)[1]) < 256 * 1024
 
 
-def test_a_running_import_keeps_its_token_and_can_lose_its_name(account, slow, bucket):
+def test_a_running_import_keeps_its_token_and_can_lose_its_name(account, delayed, bucket):
     bucket.write("a", json_lines(TEN))
-    started = start_import(slow, ClientToken="once")
+    with delayed():
+        started = start_import(account, ClientToken="once")
+        loser = start_import(account, "taken")
     assert (started["ImportStatus"], started["InputCompressionType"]) == ("IN_PROGRESS", "NONE")
     assert started["S3BucketSource"]["S3BucketOwner"] == account.access_key
-    assert start_import(slow, ClientToken="once") == started
+    assert start_import(account, ClientToken="once") == started
     with refused("ImportConflictException"):
-        start_import(slow, "another", ClientToken="once")
-    loser = start_import(slow, "taken")
+        start_import(account, "another", ClientToken="once")
     create_table(account, "taken").put("mine")
-    page = slow.dynamodb.list_imports(PageSize=1)
-    rest = slow.dynamodb.list_imports(NextToken=page["NextToken"])
+    page = account.dynamodb.list_imports(PageSize=1)
+    rest = account.dynamodb.list_imports(NextToken=page["NextToken"])
     arns = [each["ImportArn"] for each in page["ImportSummaryList"] + rest["ImportSummaryList"]]
     assert arns == [loser["ImportArn"], started["ImportArn"]]
 
@@ -128,7 +129,7 @@ def test_a_running_import_keeps_its_token_and_can_lose_its_name(account, slow, b
     assert ended(account, loser)["FailureCode"] == "TableAlreadyExists"
     assert list(Table(account, "taken").items()) == ["mine"]
     with refused("ResourceInUseException", "Table already exists: imported"):
-        start_import(slow, ClientToken="once")
+        start_import(account, ClientToken="once")
 
 
 def test_a_bad_import_is_refused(freshet):

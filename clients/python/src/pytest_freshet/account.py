@@ -64,6 +64,10 @@ class Account:
         return cast("DynamoDBStreamsClient", self.client("dynamodbstreams"))
 
     @cached_property
+    def kinesis(self) -> Any:
+        return self.client("kinesis")
+
+    @cached_property
     def resource(self) -> DynamoDBServiceResource:
         resource = _session().resource("dynamodb", config=CONFIG, **self._client_arguments)
         return cast("DynamoDBServiceResource", resource)
@@ -85,6 +89,16 @@ class Account:
         """A new boto3 client. The keywords are those of botocore's Config."""
         merged = CONFIG.merge(Config(**config))
         return _session().client(service, config=merged, **self._client_arguments)
+
+    def in_region(self, region: str) -> Account:
+        """The same account in another region, to reach a replica. It cannot move the clock."""
+        return Account(
+            self.endpoint,
+            self.access_key,
+            secret_key=self.secret_key,
+            region=region,
+            may_move_clock=False,
+        )
 
     def stream_arn(self, table: str) -> str:
         """The ARN of the table's latest stream."""
@@ -194,7 +208,10 @@ class Account:
 
     @contextmanager
     def lag(
-        self, table: str, of: Literal["reads", "indexes", "stream"], delay: float | None = None
+        self,
+        table: str,
+        of: Literal["reads", "indexes", "stream", "replicas"],
+        delay: float | None = None,
     ) -> Iterator[None]:
         """Hides the table's changes until the block ends, or each for at most `delay` seconds."""
         target = {"TableName": table, "Of": of}
