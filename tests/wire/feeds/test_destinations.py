@@ -169,7 +169,7 @@ def test_an_expiry_is_marked_as_for_lambda(freshet):
 
 
 def test_a_record_past_a_megabyte_is_dropped(freshet):
-    orders, feed = fed_table(freshet)
+    _, feed = fed_table(freshet)
     for byte in (b"a", b"b"):
         freshet.dynamodb.put_item(TableName="orders", Item=item("a") | {"b": {"B": byte * 390_000}})
     assert events(feed.changes()) == [("INSERT", "a")]

@@ -18,6 +18,11 @@ def test_the_guides_tests_pass_in_parallel(run_pytest):
     assert "4 passed in" in run_pytest(GUIDE_TESTS, "--numprocesses=2")
 
 
+def test_the_example_of_a_conflict_between_regions_passes(run_pytest):
+    (example,) = snippets("docs/global-tables.md", "python")
+    assert "1 passed" in run_pytest(f"{GUIDE_TESTS}\n{example}", "-k", "last_writer")
+
+
 def test_a_server_is_reused_until_its_clock_moves(run_pytest, tmp_path):
     (tmp_path / "pytest.ini").write_text(snippets("docs/pytest.md", "ini")[-1])
     tests = """
