@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,7 +17,8 @@ struct CsvRow {
 
 // Reads the text's first row, as in RFC 4180 but with any line break, and with spaces allowed
 // around a quoted cell. Nullopt if a quote is never closed, or if text follows the one that closes
-// a cell.
-std::optional<CsvRow> parse_csv_row(std::string_view text, char separator);
+// a cell. Cells past `max_cells` are passed over.
+std::optional<CsvRow> parse_csv_row(std::string_view text, char separator,
+                                    std::size_t max_cells = SIZE_MAX);
 
 }  // namespace freshet

@@ -95,6 +95,12 @@ std::vector<Object> Bucket::list(std::string_view prefix, std::size_t limit) con
   throw std::system_error(error.code(), "cannot list " + url_of(prefix));
 }
 
+bool Bucket::still_has(const Object& object) const try {
+  return object_at(fs::directory_entry(path_ / object.key), object.key).etag == object.etag;
+} catch (const fs::filesystem_error&) {
+  return false;
+}
+
 Descriptor Bucket::open(std::string_view key) const {
   const Descriptor folder = folder_of(key, Missing::Refuse);
   std::string purpose = "read " + url_of(key);

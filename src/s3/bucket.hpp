@@ -32,6 +32,8 @@ class Bucket {
 
   // The objects whose keys begin with `prefix`, in order of key. It stops looking at `limit`.
   std::vector<Object> list(std::string_view prefix, std::size_t limit) const;
+  // Whether an object that was listed is as it was then.
+  bool still_has(const Object& object) const;
   Descriptor open(std::string_view key) const;
 
   // An object is written in two steps, so that it appears whole or not at all. This stores it in

@@ -10,6 +10,8 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include "base/log.hpp"
+
 namespace freshet::s3 {
 
 class ObjectReader::Decoder {
@@ -30,7 +32,12 @@ namespace {
 constexpr std::size_t chunk_bytes = std::size_t{128} << 10;
 // Real tables inflate some 5 to 50 times. Small objects may do anything, since they end soon.
 constexpr std::int64_t max_inflation = 200;
-constexpr std::int64_t harmless_bytes = std::int64_t{64} << 20;
+constexpr std::int64_t harmless_bytes = std::int64_t{256} << 20;
+
+// Unlike other faults, this casts no doubt on the bytes before it.
+struct CutShort : BadContent {
+  CutShort() : BadContent("the data is cut short") {}
+};
 
 struct PlainDecoder final : ObjectReader::Decoder {
   std::size_t decode(std::string_view& in, std::span<char> out) override {
@@ -105,11 +112,12 @@ ObjectReader::ObjectReader(Descriptor file, Compression compression)
     : file_(std::move(file)), compression_(compression) {
   rewind();
   if (compression == Compression::None) return;
-  // Inflating is far quicker than storing what comes out, so a trial run finds the fault sooner.
+  // Inflating is far quicker than storing what comes out, so a trial run finds a fault sooner, and
+  // a wrong checksum before any item that it covers has been stored.
   try {
     advance(harmless_bytes + 1);
-  } catch (const BadContent&) {
-    if (is_endless()) throw;
+  } catch (const CutShort& error) {
+    log::debug(error.what());
   }
   rewind();
 }
@@ -134,7 +142,7 @@ bool ObjectReader::widen() {
   // Doubling keeps the search for the end of a long line from starting over too often.
   while (inflate_more() && inflated_.size() < std::min(2 * before, max_window_bytes)) {
   }
-  if (inflated_.size() == before && !decoder_->may_end) throw BadContent("the data is cut short");
+  if (inflated_.size() == before && !decoder_->may_end) throw CutShort();
   return inflated_.size() != before;
 }
 

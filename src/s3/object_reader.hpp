@@ -24,7 +24,7 @@ class ObjectReader {
   // Twice the most JSON that an item can have.
   static constexpr std::size_t max_window_bytes = std::size_t{8} << 20;
 
-  // Refuses at once an object that inflates without end.
+  // Refuses at once an object that inflates without end, or is damaged near enough to its start.
   ObjectReader(Descriptor file, Compression compression);
   ~ObjectReader();
 

@@ -11,8 +11,9 @@ namespace freshet::api {
 
 namespace {
 
-constexpr std::array<std::string_view, 3> replica_members{
-    "ReplicaUpdates", "GlobalTableWitnessUpdates", "DisassociationProtectionEnabled"};
+constexpr std::array<std::string_view, 4> replica_members{
+    "ReplicaUpdates", "MultiRegionConsistency", "GlobalTableWitnessUpdates",
+    "DisassociationProtectionEnabled"};
 constexpr auto disassociation_modes = enum_names<bool>({{true, "WAIT_FOR_REPLICATION"}});
 
 std::string read_region(const Fields& in) {

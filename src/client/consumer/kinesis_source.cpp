@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <nlohmann/json.hpp>
+
 #include "base/codec.hpp"
 #include "model/arn.hpp"
 

@@ -22,6 +22,15 @@ std::vector<Json> json_lines_in(const std::filesystem::path& path) {
   return lines;
 }
 
+// The reader of a gzip file finds that it is cut short, unless nothing at all is left of it.
+bool has_all_items(const std::filesystem::path& zipped, std::int64_t items) {
+  if (exists(zipped)) return items == 0 || file_size(zipped) != 0;
+  // The file may have been unzipped since.
+  std::ifstream file(zipped.parent_path() / zipped.stem());
+  for (std::string line; std::getline(file, line);) --items;
+  return file.is_open() && items <= 0;
+}
+
 void check_export_is_whole(const std::filesystem::path& folder) {
   const auto refuse = [&](std::string_view problem) {
     throw std::runtime_error(fmt::format("the export in {} {}", folder.string(), problem));
@@ -36,13 +45,16 @@ void check_export_is_whole(const std::filesystem::path& folder) {
     if (text_at(summary, {"outputFormat"}) == "ION")
       refuse("is in ION; export it as DYNAMODB_JSON");
   }
+  if (exists(folder / "manifest-summary.json") && !exists(folder / "manifest-files.json")) {
+    refuse("has no manifest-files.json, so its copy is unfinished");
+  }
   for (const Json& entry : json_lines_in(folder / "manifest-files.json")) {
     const std::filesystem::path name =
         std::filesystem::path(text_at(entry, {"dataFileS3Key"})).filename();
-    // The file may have been unzipped since.
-    if (name.empty() || exists(folder / "data" / name) || exists(folder / "data" / name.stem()))
+    if (name.empty() ||
+        has_all_items(folder / "data" / name, entry.value("itemCount", std::int64_t{0})))
       continue;
-    refuse(fmt::format("lacks data/{}, which its manifest lists", name.string()));
+    refuse(fmt::format("lacks data/{}, or some of it, which its manifest lists", name.string()));
   }
 }
 

@@ -20,6 +20,8 @@ Stamp stamp_of(Position position, const std::string& region) {
   return stamp + region;
 }
 
+Position position_of(const Stamp& stamp) { return {Unpacker(stamp).take<std::int64_t>()}; }
+
 Entry Entry::decode(const storage::Row& row) try {
   Unpacker in(row.value);
   Entry entry{.position = position_in(row.key), .item_key = Bytes(in.take_sized())};

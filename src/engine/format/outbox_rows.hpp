@@ -15,6 +15,7 @@ namespace freshet::engine::outbox_rows {
 using Stamp = Bytes;
 
 Stamp stamp_of(Position position, const std::string& region);
+Position position_of(const Stamp& stamp);
 
 struct Entry {
   // Throws storage::Damage unless encode_entry() made the row.

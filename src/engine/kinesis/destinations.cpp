@@ -2,6 +2,7 @@
 
 #include "engine/catalog/named_table.hpp"
 #include "engine/format/kinesis_rows.hpp"
+#include "engine/format/layout.hpp"
 #include "engine/kinesis/kinesis.hpp"
 #include "model/wording/kinesis.hpp"
 
@@ -38,6 +39,11 @@ Destination& require_active(Destination* destination, Instant now, std::string_v
   throw wording::kinesis::destination_is_not_active(operation);
 }
 
+std::optional<TableId> undeleted_stream(Transaction& txn, const KinesisArn& arn) {
+  const auto name = decode_if_present<Name>(txn.get(layout::name(kinesis_rows::holder_of(arn))));
+  return name && !name->free_at ? std::optional(name->table) : std::nullopt;
+}
+
 }  // namespace
 
 void Kinesis::enable_destination(const DestinationRequest& request) {
@@ -55,7 +61,7 @@ void Kinesis::enable_destination(const DestinationRequest& request) {
         if (listed.size() == max_listed_destinations) listed.pop_back();
 
         std::optional<TableId> stream;
-        if (request.stream) stream = holder_of_name(txn, kinesis_rows::holder_of(*request.stream));
+        if (request.stream) stream = undeleted_stream(txn, *request.stream);
         return *listed.insert(listed.begin(), {request.stream_arn, stream ? Active : EnableFailed,
                                                request.precision, stream});
       });

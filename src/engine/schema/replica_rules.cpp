@@ -20,6 +20,9 @@ const std::array<std::set<std::string_view>, 3> region_sets{{
 
 void check_strong_creation(const ReplicaChange& change, const TableSpec& table,
                            const std::string& region) {
+  if (!change.deleted.empty() || !change.disassociated.empty() || change.deleted_witness) {
+    throw wording::two_replica_actions();
+  }
   std::set<std::string_view> regions{region};
   for (const ReplicaRequest& replica : change.created) regions.insert(replica.region);
   if (change.created_witness) regions.insert(*change.created_witness);
@@ -89,6 +92,8 @@ void check_replica_change(const ReplicaChange& change, const TableSpec& table,
     check_strong_creation(change, table, region);
   } else if (consistency == Consistency::Strong) {
     check_strong_removal(change);
+  } else if (change.asks_for_strong) {
+    throw wording::strong_replica_count();
   } else if (change.created_witness || change.deleted_witness) {
     throw wording::needless_witness();
   } else if (change.created.size() + change.deleted.size() + change.disassociated.size() > 1) {

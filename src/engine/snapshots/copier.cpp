@@ -50,18 +50,24 @@ bool Copier::step(Transaction& txn) {
     }
   }
 
-  const bool is_done =
-      std::ranges::none_of(copies_, [](const Copy& copy) { return copy.remaining.has_value(); });
+  if (std::ranges::any_of(copies_, [](const Copy& copy) { return copy.remaining.has_value(); })) {
+    pause(txn);
+    return false;
+  }
+  for (const Copy& copy : copies_)
+    still_there(txn, copy.target).head.deadline(Deadline::Abandonment).reset();
+  return true;
+}
+
+void Copier::pause(Transaction& txn) {
   const Instant lapses_at = txn.now() + lease;
   for (Copy& copy : copies_) {
-    still_there(txn, copy.target).head.deadline(Deadline::Abandonment) =
-        is_done ? std::nullopt : std::optional(lapses_at);
+    still_there(txn, copy.target).head.deadline(Deadline::Abandonment) = lapses_at;
     if (!copy.remaining) continue;
     Head& source = still_there(txn, copy.source).head;
     source.pins.push_back(copy.pin.emplace(Pin{copy.as_of, lapses_at}));
     source.bring_forward(Deadline::History, lapses_at);
   }
-  return is_done;
 }
 
 void Copier::copy_page(Transaction& txn, Copy& copy) {

@@ -29,6 +29,8 @@ class Copier {
   // Copies until the transaction is full, and returns whether all is done. If so, the caller must
   // give the targets an owner in this transaction. Throws CopyInterrupted.
   bool step(Transaction& txn);
+  // Takes the place of a first step in which a source has staged changes, which no scan would see.
+  void pause(Transaction& txn);
 
  private:
   struct Copy {

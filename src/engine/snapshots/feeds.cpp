@@ -1,25 +1,31 @@
 #include "engine/snapshots/feeds.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include "engine/catalog/account_tables.hpp"
 #include "engine/catalog/named_table.hpp"
 #include "engine/format/layout.hpp"
+#include "engine/snapshots/copier.hpp"
 #include "engine/write/replication.hpp"
 
 namespace freshet::engine {
 
 namespace {
 
+Position last_to_settle(Transaction& txn, const Members& members) {
+  const Table& table = members.front()->table();
+  const Position last = last_undelivered(txn, members);
+  if (last <= last_deliverable(table, txn.now())) return last;
+  throw validation_error(fmt::format(
+      "The replicas of {} differ, because they lag. Release the lag before taking a snapshot",
+      table.arn.table.text()));
+}
+
 bool settle_step(Transaction& txn, LockedTable& locked) {
   const Members members = members_of(txn, locked);
-  const Position last = last_undelivered(txn, members);
-  if (last > last_deliverable(locked.table(), txn.now())) {
-    throw validation_error(fmt::format(
-        "The replicas of {} differ, because they lag. Release the lag before taking a snapshot",
-        locked.table().arn.table.text()));
-  }
-  const bool more = deliver_changes(txn, members, last);
+  const bool more = deliver_changes(txn, members, last_to_settle(txn, members));
   txn.commit();
   return more;
 }
@@ -32,6 +38,22 @@ void settle_replicas(Context& context, const std::string& account) {
     while (table && table->replication && with_companions_locked(context, id, settle_step))
       continue;
   }
+}
+
+bool stage_last_deliveries(Transaction& txn, const std::string& account) {
+  bool has_delivered = false;
+  std::set<const LockedTable*> seen;
+  for (const TableId& id : tables_named_by(txn.raw(), account)) {
+    LockedTable* locked = txn.live_table(id);
+    if (locked == nullptr || !locked->table().replication || seen.contains(locked)) continue;
+    const Members members = members_of(txn, *locked);
+    seen.insert(members.begin(), members.end());
+    const Position last = last_to_settle(txn, members);
+    if (last == Position()) continue;
+    if (deliver_changes(txn, members, last)) throw CopyInterrupted();
+    has_delivered = true;
+  }
+  return has_delivered;
 }
 
 void restore_feeds(Transaction& txn, const SavedAccount& saved,

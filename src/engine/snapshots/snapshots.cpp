@@ -70,9 +70,9 @@ void check_room_for(Transaction& txn, const RowKey& row) {
 
 // Copies tables between the account and the snapshot at `row`, with all of both locked in each
 // step. `begin` adds the copies in the first step, and `finish` makes them visible in the last. So
-// a small account takes one commit.
+// a small account takes one commit. `begin` returns whether it has left the sources unchanged.
 void copy_in_steps(Context& context, const RowKey& row,
-                   const std::function<void(Transaction&, Copier&)>& begin,
+                   const std::function<bool(Transaction&, Copier&)>& begin,
                    const std::function<void(Transaction&)>& finish) {
   std::optional<Copier> copier;
   const auto find_tables = [&](const RawReader& source) {
@@ -83,8 +83,11 @@ void copy_in_steps(Context& context, const RowKey& row,
   };
   bool is_done = false;
   const auto take_step = [&](Transaction& txn) {
-    if (!copier) begin(txn, copier.emplace());
-    is_done = copier->step(txn);
+    if (copier || begin(txn, copier.emplace())) {
+      is_done = copier->step(txn);
+    } else {
+      copier->pause(txn);
+    }
     if (is_done) finish(txn);
     txn.commit();
   };
@@ -150,10 +153,12 @@ SnapshotSummary Snapshots::take(const std::string& name) {
   SavedAccount saved;
   const auto begin = [&](Transaction& txn, Copier& copier) {
     check_room_for(txn, row);
+    const bool has_delivered = stage_last_deliveries(txn, account_);
     saved = {.taken_at = txn.now()};
     for (const TableId& id : tables_named_by(txn.raw(), account_)) {
       save_table(txn, copier, existing_table(txn, id), saved);
     }
+    return !has_delivered;
   };
   copy_in_steps(context_, row, begin, [&](Transaction& txn) {
     delete_copies(txn, row);
@@ -177,6 +182,7 @@ SnapshotSummary Snapshots::restore(const std::string& name) {
       const LockedTable& source = existing_table(txn, table.copy);
       restored.push_back(copier.add(txn, source, table.arn, std::move(spec)).id());
     }
+    return true;
   };
   copy_in_steps(context_, row, begin, [&](Transaction& txn) {
     Position floor;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include <boost/nowide/utf/convert.hpp>
 #include <fmt/format.h>
@@ -20,17 +21,26 @@ constexpr std::string_view condition_parameter = "ConditionExpression";
 constexpr std::array<std::string_view, 4> bulk_put_members{"Item", condition_parameter,
                                                            names_parameter, values_parameter};
 
-JsonDocument read_json_line(s3::ObjectReader& object) {
+// Twice as many columns as a spreadsheet can have.
+constexpr std::size_t max_cells_in_row = 32'768;
+
+bool is_blank(std::string_view text) {
+  return text.find_first_not_of(" \t\r") == std::string_view::npos;
+}
+
+std::string read_line(s3::ObjectReader& object) {
   std::size_t end = 0;
   while ((end = object.window().find('\n')) == std::string_view::npos && object.widen()) {
   }
-  const std::string line(object.window().substr(0, end));
+  std::string line(object.window().substr(0, end));
   object.advance(std::ssize(line));
-  try {
-    return JsonDocument(line);
-  } catch (const JsonError&) {
-    throw s3::BadContent("the line is not JSON; check the input's format and compression");
-  }
+  return line;
+}
+
+JsonDocument parse_line(const std::string& line) try {
+  return JsonDocument(line);
+} catch (const JsonError&) {
+  throw s3::BadContent("the line is not JSON; check the input's format and compression");
 }
 
 std::optional<JsonView> member_of(JsonView line, std::string_view name, JsonKind kind) {
@@ -64,18 +74,25 @@ bool is_utf8(const std::string& text) {
 
 bool skip_empty_lines(s3::ObjectReader& object) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  const std::int64_t start = object.offset();
   while (!object.window().empty() || object.widen()) {
+    if (std::cmp_greater(object.offset() - start, s3::ObjectReader::max_window_bytes)) {
+      throw s3::BadContent("it has megabytes of empty lines");
+    }
     const std::string_view text = object.window();
     std::size_t skipped = std::min(text.find_first_not_of("\r\n"), text.size());
-    if (object.offset() == 0 && text.starts_with(byte_order_mark)) skipped = byte_order_mark.size();
+    // Files that were joined may each have begun with one.
+    if (text.starts_with(byte_order_mark)) skipped = byte_order_mark.size();
     if (skipped == 0) return true;
     object.advance(static_cast<std::int64_t>(skipped));
   }
   return false;
 }
 
-InputPut read_json_put(s3::ObjectReader& object, bool is_bulk_put) {
-  const JsonDocument document = read_json_line(object);
+std::optional<InputPut> read_json_put(s3::ObjectReader& object, bool is_bulk_put) {
+  const std::string text = read_line(object);
+  if (is_blank(text)) return std::nullopt;
+  const JsonDocument document = parse_line(text);
   const JsonView line = document.root();
   if (!line.is(JsonKind::Object)) throw s3::BadContent("the line is not a JSON object");
   std::optional<expression::Condition> condition;
@@ -83,23 +100,28 @@ InputPut read_json_put(s3::ObjectReader& object, bool is_bulk_put) {
   const std::optional<JsonView> item = member_of(line, "Item", JsonKind::Object);
   if (!item) throw validation_error(R"(The line has no member "Item")");
   Put put(read_item(*item));
-  return {std::move(put), std::move(condition)};
+  return InputPut{std::move(put), std::move(condition)};
 }
 
 std::vector<std::string> read_csv_cells(s3::ObjectReader& object, char delimiter) {
   // A row that reaches the window's end, or a quote that is still open there, may go on past it.
   std::optional<CsvRow> row;
   do {
-    row = parse_csv_row(object.window(), delimiter);
+    row = parse_csv_row(object.window(), delimiter, max_cells_in_row + 1);
   } while ((!row || row->bytes == object.window().size()) && object.widen());
   if (!row) throw s3::BadContent("a quote is never closed, or has text after it");
   object.advance(static_cast<std::int64_t>(row->bytes));
+  if (row->cells.size() > max_cells_in_row) {
+    throw s3::BadContent(fmt::format("a row has more than {} cells", max_cells_in_row));
+  }
+  if (std::ranges::all_of(row->cells, is_blank)) return {};
   return std::move(row->cells);
 }
 
-InputPut read_csv_put(s3::ObjectReader& object, const CsvFormat& format,
-                      const std::vector<KeyAttribute>& keys) {
+std::optional<InputPut> read_csv_put(s3::ObjectReader& object, const CsvFormat& format,
+                                     const std::vector<KeyAttribute>& keys) {
   const std::vector<std::string> cells = read_csv_cells(object, format.delimiter.at(0));
+  if (cells.empty()) return std::nullopt;
   if (cells.size() != format.header.size()) {
     throw validation_error(fmt::format("The row has {} cells, but the header has {}", cells.size(),
                                        format.header.size()));
@@ -109,13 +131,15 @@ InputPut read_csv_put(s3::ObjectReader& object, const CsvFormat& format,
     for (std::size_t i = 0; i < cells.size(); ++i) {
       const std::string& name = format.header[i];
       if (cells[i].empty()) continue;
+      if (name.empty())
+        throw validation_error(fmt::format("The header gives column {} no name", i + 1));
       if (!is_utf8(cells[i]) || !is_utf8(name)) throw validation_error("The text is not UTF-8");
       const auto key = std::ranges::find(keys, name, &KeyAttribute::name);
       const ValueType type = key == keys.end() ? ValueType::String : key->type;
       out.object(name, [&] { out.string(name_of(type), cells[i]); });
     }
   }));
-  return {Put(read_item(typed.root()))};
+  return InputPut{Put(read_item(typed.root()))};
 }
 
 }  // namespace freshet::engine

@@ -86,7 +86,7 @@ void InputReader::resume(const ObjectPlace& place) {
   }
 }
 
-std::vector<InputItem> InputReader::read(Step& step, std::size_t max_items) {
+std::vector<InputItem> InputReader::read_on(std::size_t max_items) {
   std::vector<InputItem> items;
   // An empty object counts as a turn, so that thousands of them take several steps.
   std::int64_t bytes = 0;
@@ -96,6 +96,7 @@ std::vector<InputItem> InputReader::read(Step& step, std::size_t max_items) {
     const std::int64_t offset = progress_.place->offset;
     if (std::optional<InputItem> item = read_item()) items.push_back(*std::move(item));
     if (!reader_) {
+      check_current_is_unchanged();
       bytes_before_current_ += objects_[current_++].bytes;
       point_at_current();
     } else {
@@ -103,8 +104,19 @@ std::vector<InputItem> InputReader::read(Step& step, std::size_t max_items) {
       bytes += reader_->offset() - offset;
     }
   }
+  if (reader_) check_current_is_unchanged();
+  return items;
+}
 
-  step.row.input = progress_;
+// Unlike an object of S3's, a file can be overwritten while it is open.
+void InputReader::check_current_is_unchanged() const {
+  if (!bucket_.still_has(objects_[current_])) throw object_has_changed(objects_[current_].key);
+}
+
+std::vector<InputItem> InputReader::read(Step& step, std::size_t max_items) {
+  std::vector<InputItem> items =
+      put_back_.empty() ? read_on(max_items) : std::exchange(put_back_, {});
+  step.row.input = noted_ = progress_;
   Input& counts = input_of(step.row.transfer);
   if (!counts.total_bytes) {
     counts.total_bytes = 0;
@@ -115,6 +127,19 @@ std::vector<InputItem> InputReader::read(Step& step, std::size_t max_items) {
   return items;
 }
 
+void InputReader::put_back(Step& step, std::vector<InputItem>& items, std::size_t kept) {
+  const auto first = items.begin() + static_cast<std::ptrdiff_t>(kept);
+  if (first == items.end()) return;
+  noted_.place =
+      ObjectPlace{to_base64(first->object->key), first->object->etag, first->offset, first->index};
+  noted_.has_ended = false;
+  noted_.abandoned.resize(first->abandoned_before);
+  step.row.input = noted_;
+  input_of(step.row.transfer).processed_items -= items.end() - first;
+  std::move(first, items.end(), std::back_inserter(put_back_));
+  items.erase(first, items.end());
+}
+
 void InputReader::point_at_current() {
   progress_.has_ended = progress_.has_ended || current_ == objects_.size();
   progress_.place.reset();
@@ -123,16 +148,19 @@ void InputReader::point_at_current() {
 }
 
 void InputReader::open_object() {
+  check_current_is_unchanged();
   reader_.emplace(bucket_.open(objects_[current_].key), input_.compression);
   csv_ = input_.csv;
-  if (!csv_ || !csv_->header.empty() || !skip_empty_lines(*reader_)) return;
-  csv_->header = read_csv_cells(*reader_, csv_->delimiter.at(0));
-  check_header(csv_->header, spec_.key.attributes);
+  while (csv_ && csv_->header.empty() && skip_empty_lines(*reader_)) {
+    csv_->header = read_csv_cells(*reader_, csv_->delimiter.at(0));
+    if (!csv_->header.empty()) check_header(csv_->header, spec_.key.attributes);
+  }
 }
 
 // Closes the object at its end, or at a line that cannot be parsed.
 std::optional<InputItem> InputReader::read_item() {
-  InputItem item{&objects_[current_], progress_.place->items};
+  InputItem item{&objects_[current_], progress_.place->items, progress_.place->offset,
+                 progress_.abandoned.size()};
   try {
     if (!reader_) open_object();
     if (!skip_empty_lines(*reader_)) {
@@ -144,6 +172,7 @@ std::optional<InputItem> InputReader::read_item() {
     } else {
       item.write = read_json_put(*reader_, is_bulk_put_);
     }
+    if (!item.write) return std::nullopt;
   } catch (const ApiError& error) {
     item.problem = error.message();
   } catch (const s3::BadContent& error) {

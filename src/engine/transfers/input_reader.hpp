@@ -13,6 +13,9 @@ struct InputItem {
   const s3::Object* object = nullptr;
   // Counts from 0 within the object.
   std::int64_t index = 0;
+  // Where to resume in order to read it again, and how many objects had been abandoned by then.
+  std::int64_t offset = 0;
+  std::size_t abandoned_before = 0;
   // Absent if the item is invalid, and then `problem` says why.
   std::optional<InputPut> write;
   std::string problem;
@@ -24,13 +27,18 @@ class InputReader {
  public:
   explicit InputReader(Step& step);
 
-  const InputProgress& progress() const { return progress_; }
+  // What it last noted in a row.
+  const InputProgress& progress() const { return noted_; }
   const std::vector<s3::Object>& objects() const { return objects_; }
 
   // Reads the next items, and notes in the step's row how far it has come.
   std::vector<InputItem> read(Step& step, std::size_t max_items);
+  // Takes back all but the first `kept` of those items, for the next step.
+  void put_back(Step& step, std::vector<InputItem>& items, std::size_t kept);
 
  private:
+  std::vector<InputItem> read_on(std::size_t max_items);
+  void check_current_is_unchanged() const;
   void resume(const ObjectPlace& place);
   void point_at_current();
   void open_object();
@@ -44,6 +52,9 @@ class InputReader {
   s3::Bucket bucket_;
   std::vector<s3::Object> objects_;
   InputProgress progress_;
+  // It is behind `progress_` by the items that have been put back.
+  InputProgress noted_;
+  std::vector<InputItem> put_back_;
   // The position in `objects_` of the one that is being read, or is next.
   std::size_t current_ = 0;
   std::int64_t bytes_before_current_ = 0;

@@ -18,12 +18,20 @@ namespace freshet::engine {
 namespace {
 
 constexpr std::int64_t max_logged_problems = 20;
+// A short line may replace a large item, which then goes into history and streams.
+constexpr std::size_t staged_bytes_per_step = std::size_t{24} << 20;
 
 using OnFailedCondition = std::function<void(const InputItem&, const StoredItem* old_item)>;
 
-// Stages the items in order. One that the table cannot take is left with a problem.
-Consumption stage_items(Transaction& txn, LockedTable& locked, std::vector<InputItem>& items,
-                        const OnFailedCondition& on_failed_condition) {
+struct Staged {
+  std::size_t items = 0;
+  Consumption consumed;
+};
+
+// Stages the items in order, until the transaction is full. One that the table cannot take is left
+// with a problem.
+Staged stage_items(Transaction& txn, LockedTable& locked, std::vector<InputItem>& items,
+                   const OnFailedCondition& on_failed_condition) {
   const TableSpec& spec = locked.table().spec;
   std::vector<storage::RowKey> rows;
   for (InputItem& item : items) {
@@ -38,9 +46,11 @@ Consumption stage_items(Transaction& txn, LockedTable& locked, std::vector<Input
   }
   txn.prefetch(rows);
 
-  Consumption consumed;
+  Staged staged;
   auto row = rows.begin();
   for (const InputItem& item : items) {
+    if (staged.items != 0 && txn.is_full(staged_bytes_per_step)) break;
+    ++staged.items;
     if (!item.write) continue;
     const auto& [put, condition] = *item.write;
     Image before(txn.get(*row));
@@ -50,9 +60,9 @@ Consumption stage_items(Transaction& txn, LockedTable& locked, std::vector<Input
       continue;
     }
     copy_key(spec.key, put.item, change.key);
-    consumed += stage_change(txn, locked, change);
+    staged.consumed += stage_change(txn, locked, change);
   }
-  return consumed;
+  return staged;
 }
 
 // The server's log stands in for CloudWatch's.
@@ -97,7 +107,7 @@ std::size_t take_import_step(Step& step, InputReader& input, std::size_t max_ite
   std::vector<InputItem> items = input.read(step, max_items);
   step.commit({step.row.transfer.table_id}, [&](Transaction& txn) {
     Input& counts = step.work<Import>().input;
-    stage_items(txn, table_of_import(txn, step), items, {});
+    input.put_back(step, items, stage_items(txn, table_of_import(txn, step), items, {}).items);
     count_problems(step.row.transfer, counts, items);
     if (!step.row.input.has_ended) return;
     Ending ending{.time = txn.now()};
@@ -130,7 +140,9 @@ std::size_t take_bulk_put_step(Step& step, InputReader& input, std::size_t max_i
     if (!txn.has_locked(written_with(locked.table()))) throw too_many_changes();
     BulkPutReports reports(step);
     const auto report = std::bind_front(&BulkPutReports::add_failed_condition, &reports);
-    work.consumed += stage_items(txn, locked, items, report);
+    const Staged staged = stage_items(txn, locked, items, report);
+    input.put_back(step, items, staged.items);
+    work.consumed += staged.consumed;
     count_problems(transfer, work.input, items);
     for (const InputItem& item : items) {
       if (!item.write) reports.add_error(item);

@@ -15,6 +15,7 @@ constexpr Duration takeover_delay = std::chrono::seconds(2);
 constexpr std::size_t max_open_inputs = 4;
 
 bool reads_input(const TransferRow& row) {
+  if (row.outcome || row.transfer.ending) return false;
   const TransferKind kind = row.transfer.arn.kind;
   return kind == TransferKind::Import || kind == TransferKind::BulkPut;
 }
@@ -86,6 +87,7 @@ bool TransferRunner::step(const storage::RowKey& address) {
     failure = {"InternalServerError", "A table is damaged; the server's log says where"};
   }
   if (failure) fail(Step(context_, *stored, snapshot.now), *failure);
+  if (failure || !reads_input(step->row)) inputs_.erase(address);
   return true;
 }
 

@@ -171,11 +171,12 @@ Position last_deliverable(const Table& table, Instant now) {
 }
 
 bool awaits_delivery(Transaction& txn, const Table& table, std::string_view item_key) {
-  if (!table.replication || table.replication->lag) return false;
+  if (!table.replication) return false;
   return std::ranges::any_of(table.replication->peers, [&](const Peer& peer) {
-    return txn.live_table(peer.id) != nullptr &&
-           txn.get(outbox_rows::claim(peer.id, item_key)) >
-               txn.get(outbox_rows::claim(table.id, item_key));
+    if (txn.live_table(peer.id) == nullptr) return false;
+    const std::optional<Stamp> theirs = txn.get(outbox_rows::claim(peer.id, item_key));
+    return theirs > txn.get(outbox_rows::claim(table.id, item_key)) &&
+           outbox_rows::position_of(*theirs) <= last_deliverable(table, txn.now());
   });
 }
 

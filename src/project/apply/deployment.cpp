@@ -78,6 +78,7 @@ class Connection {
       whole.steps.insert(whole.steps.begin(), removals.begin(), removals.end());
       if (is_kept && !must_start_over(live->replicas, table.replicas)) kept = live->replicas;
     }
+    if (is_kept && table.replicas.is_strong && !kept.is_strong) check_is_empty(table);
     std::ranges::move(steps_to_add_replicas(table.settings, kept, table.replicas),
                       std::back_inserter(whole.steps));
     for (const auto& [region, wanted] : table.replicas.by_region) {
@@ -109,7 +110,26 @@ class Connection {
     }
   }
 
+  // A destination that fed an earlier stream of this name must be enabled anew to feed this one.
+  void unlink_from(const DeclaredStream& stream, const DeclaredTable& table) {
+    const std::optional<LiveTable> live = look_at(table);
+    if (!live || !live->settings.destination) return;
+    const std::string& arn = live->settings.destination->stream_arn;
+    if (!arn.ends_with("/" + stream.name)) return;
+    in().call("DisableKinesisStreamingDestination",
+              {{"TableName", table.name}, {"StreamArn", arn}});
+  }
+
  private:
+  // A rehearsal has no items, so it cannot find this fault.
+  void check_is_empty(const DeclaredTable& table) {
+    const client::Json answer = in().describe_table(table.name).value_or(client::Json());
+    if (client::text_at(answer, {"Table", "ItemCount"}) == "0") return;
+    throw TemplateError(table.origin, fmt::format("the table {} has items, so it cannot be given "
+                                                  "strongly consistent replicas. Delete it first",
+                                                  table.name));
+  }
+
   void settle(const std::string& table, const Step& step) {
     settled_table(in(step.region), table, stop_);
     if (step.operation.ends_with("Destination")) settled_destination(in(step.region), table, stop_);
@@ -163,19 +183,22 @@ void on_scratch(const Declared& declared, const std::function<void()>& work) try
                                   declared.logical_id, error.reason()));
 }
 
-void warn_of_missing_stream(const DeclaredTable& table, const Project& project,
-                            client::ApiClient& server, TableChange& change) {
-  if (!table.settings.destination) return;
-  const std::string& text = table.settings.destination->stream_arn;
+// Declared streams are made in the project's own region, for which `region` is empty.
+void warn_of_missing_stream(const TableSettings& table, const std::string& region,
+                            const Project& project, Connection& server, TableChange& change) {
+  if (!table.destination) return;
+  const std::string& text = table.destination->stream_arn;
   const std::optional<KinesisArn> arn = KinesisArn::parse(text);
-  if (arn && arn->owner == project.owner() &&
-      std::ranges::count(project.kinesis_streams(), arn->name, &DeclaredStream::name) != 0)
+  if (region.empty() && arn && arn->owner == project.owner() &&
+      std::ranges::count(project.kinesis_streams(), arn->name, &DeclaredStream::name) != 0) {
     return;
+  }
   try {
-    server.call_kinesis("DescribeStreamSummary", {{"StreamARN", text}});
+    server.in(region).call_kinesis("DescribeStreamSummary", {{"StreamARN", text}});
   } catch (const client::CallError&) {
     change.warnings.push_back(
-        fmt::format("its KinesisStreamSpecification fails, since there is no stream {}", text));
+        fmt::format("its KinesisStreamSpecification fails, since there is no stream {}{}", text,
+                    region.empty() ? "" : " in " + region));
   }
 }
 
@@ -202,20 +225,27 @@ std::vector<TableChange> Deployment::rehearse(const client::Endpoint& scratch) c
   const Namespace owner = owner_on(real.in(), project_);
   // Two accounts hold two tables of one name: as it is declared, and as the server has it.
   const Namespace as_declared{"000000000001", owner.region};
+  const Namespace as_copied{"000000000002", owner.region};
   Connection declared(as_account(scratch, as_declared.account), stop_);
-  Connection copied(as_account(scratch, "000000000002"), stop_);
+  Connection copied(as_account(scratch, as_copied.account), stop_);
 
   std::vector<TableChange> changes;
   for (const DeclaredTable& table : project_.tables()) {
     on_scratch(table, [&] { declared.carry_out({declared.plan(table, as_declared, false)}); });
     TableChange& change = changes.emplace_back(real.plan(table, owner, may_replace_).change);
-    warn_of_missing_stream(table, project_, real.in(), change);
+    warn_of_missing_stream(table.settings, "", project_, real, change);
+    for (const auto& [region, replica] : table.replicas.by_region) {
+      if (owner.region != shared_region)
+        warn_of_missing_stream(replica, region, project_, real, change);
+    }
     const std::optional<LiveTable> live =
         change.verdict == Verdict::Update ? real.look_at(table) : std::nullopt;
     if (!live) continue;
     on_scratch(table, [&] {
       copied.carry_out({Plan{.table = table.name, .steps = steps_to_create(live->settings)}});
-      copied.carry_out({plan_for(table, copied.look_at(table), false)});
+      copied.carry_out({Plan{.table = table.name,
+                             .steps = steps_to_add_replicas(live->settings, {}, live->replicas)}});
+      copied.carry_out({copied.plan(table, as_copied, false)});
     });
   }
   for (const DeclaredStream& stream : project_.kinesis_streams()) {
@@ -242,8 +272,10 @@ void Deployment::perform(const client::Seeds& seeds) const {
 
   for (int attempt = 1;; ++attempt) {
     try {
-      for (const DeclaredStream& stream : project_.kinesis_streams())
-        apply_stream(real.in(), stream, stop_);
+      for (const DeclaredStream& stream : project_.kinesis_streams()) {
+        if (!apply_stream(real.in(), stream, stop_)) continue;
+        for (const DeclaredTable& table : project_.tables()) real.unlink_from(stream, table);
+      }
       apply_tables(false);
       // A change to a table's settings undoes its replicas' overrides, so they are looked at again.
       apply_tables(true);

@@ -72,15 +72,17 @@ TableChange change_for_stream(client::ApiClient& api, const DeclaredStream& stre
   return change;
 }
 
-void apply_stream(client::ApiClient& api, const DeclaredStream& stream,
+bool apply_stream(client::ApiClient& api, const DeclaredStream& stream,
                   const std::stop_token& stop) {
   std::optional<Json> live = settled_stream(api, stream.name, stop);
+  const bool is_new = !live;
   while (!live) {
     api.call_kinesis("CreateStream", stream.request);
     live = settled_stream(api, stream.name, stop);
   }
   for (const Step& step : steps_for_stream(api, *live, stream))
     api.call_kinesis(step.operation, step.request);
+  return is_new;
 }
 
 }  // namespace freshet::project

@@ -11,8 +11,8 @@ namespace freshet::project {
 TableChange change_for_stream(client::ApiClient& api, const DeclaredStream& stream,
                               const std::stop_token& stop);
 
-// Does that, and returns once the stream is ACTIVE.
-void apply_stream(client::ApiClient& api, const DeclaredStream& stream,
+// Does that, and returns once the stream is ACTIVE, with whether it is new.
+bool apply_stream(client::ApiClient& api, const DeclaredStream& stream,
                   const std::stop_token& stop);
 
 }  // namespace freshet::project

@@ -145,3 +145,32 @@ TEST_ON_BOTH("restoring issues no label or sequence number twice, though the clo
     snapshots.restore("empty");
   }
 }
+
+TEST_ON_BOTH("a snapshot has a write that one replica took just before it began") {
+  World world(backend);
+  Server writer(world);
+  Server taker(world);
+  TableSpec spec = usual_spec();
+  spec.billing = BillingMode::PayPerRequest;
+  writer.create(spec);
+  writer.engine.catalog().update_replicas(writer.arn, {.created = {{"eu-west-1"}}});
+  Snapshots snapshots = taker.engine.snapshots(taker.arn.owner.account);
+
+  // Each step is preceded by a write, so one is always still on its way to the other region.
+  int written = 0;
+  const std::function<void()> write_again = [&] {
+    writer.put(item("count", ++written));
+    taker.store.once(Point::BeforeLock, write_again);
+  };
+  taker.store.once(Point::BeforeLock, write_again);
+  snapshots.take("saved");
+  taker.store.disarm(Point::BeforeLock);
+
+  snapshots.restore("saved");
+  for (const char* region : {"us-east-1", "eu-west-1"}) {
+    taker.arn.owner.region = region;
+    // The last write came after the step that fixed the moment, and before the one that copied.
+    CHECK(taker.scan() == std::vector{item("count", written - 1)});
+  }
+  CHECK(world.faults().empty());
+}

@@ -1,3 +1,5 @@
+#include <fstream>
+
 #include <doctest/doctest.h>
 
 #include "fixture/buckets.hpp"
@@ -141,4 +143,47 @@ TEST_ON_BOTH("history is trimmed at the window's end, unless a restore has yet t
   server.run(trim_histories);
   CHECK(source.copied() == source.items);
   CHECK(world.count(Space::History, source.id.text()) == 0);
+}
+
+TEST_ON_BOTH("an import fails if its object is overwritten between two steps") {
+  World world(backend);
+  Recoverable source(world);
+  const auto write_rows = [&](int count) {
+    std::ofstream file(source.buckets.path_of("rows"));
+    file << "k\n";
+    for (int row = 0; row < count; ++row) file << row << '\n';
+  };
+  write_rows(5000);
+  const Input rows{.source = {"bucket"}, .csv = CsvFormat()};
+  const Transfer started = source.transfers.start_import(source.copy, {rows, usual_spec()}, {});
+  source.server.store.once(Point::AfterCommit, [&] { write_rows(1); });
+  source.server.run(run_transfers);
+
+  const Ending ending = source.transfers.describe(started.arn).ending.value();
+  CHECK(ending.failure.value().code == "ObjectModifiedInS3DuringImport");
+}
+
+TEST_ON_BOTH("a step that fills up leaves the rest of its items to the next, on any server") {
+  World world(backend);
+  Recoverable source(world);
+  std::ofstream(source.buckets.path_of("a")) << "k\n1\n2\n\"broken\"x\nlost\n";
+  std::ofstream(source.buckets.path_of("b")) << "k\n3\n4\n";
+  const Input rows{.source = {"bucket"}, .csv = CsvFormat()};
+  const Transfer started = source.transfers.start_import(source.copy, {rows, usual_spec()}, {});
+
+  // A transaction that has run for an hour is full, so each step takes one item.
+  std::chrono::steady_clock::time_point steady;
+  for (int life = 0; life < 2; ++life) {
+    Server mortal(world, source.buckets.options());
+    mortal.context().steady_now = [&] { return steady += 1h; };
+    mortal.store.once(Point::AfterCommit, [&] { mortal.store.crash(); }, 1);
+    world.clock.advance(1min);
+    CHECK_THROWS(mortal.run(run_transfers));
+  }
+  REQUIRE_FALSE(source.transfers.describe(started.arn).ending);
+  source.server.engine.jobs().run_all();
+  const Input counts = std::get<Import>(source.transfers.describe(started.arn).work).input;
+  CHECK(counts.processed_items == 5);
+  CHECK(counts.failed_items == 1);
+  CHECK(source.copied().size() == 4);
 }

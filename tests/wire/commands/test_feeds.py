@@ -37,9 +37,10 @@ def global_table(*others, here=None, **properties):
 
 @pytest.fixture
 def apply(run, tmp_path):
-    def apply(account, **resources):
+    def apply(account, refused=False, **resources):
         template = write(tmp_path / "template.json", json.dumps({"Resources": resources}))
-        return run(account, "apply", "--template", template).finish()
+        command = run(account, "apply", "--template", template)
+        return command.refusal() if refused else command.finish()
 
     return apply
 
@@ -73,6 +74,26 @@ def test_a_template_makes_a_strong_table_with_a_witness(freshet, apply):
     assert apply(freshet, Orders=orders).lines == ["orders: unchanged"]
 
 
+def test_a_change_that_would_fail_half_way_leaves_the_replicas(freshet, apply):
+    apply(freshet, Orders=global_table({"Region": "us-west-2"}))
+    Table(freshet).put("a")
+    others = {"Region": "us-west-2"}, {"Region": "us-east-2"}
+    strong = global_table(*others, MultiRegionConsistency="STRONG")
+    assert "has items" in apply(freshet, refused=True, Orders=strong)
+    keys_only = global_table(*others, StreamSpecification={"StreamViewType": "KEYS_ONLY"})
+    assert "would refuse Orders: " in apply(freshet, refused=True, Orders=keys_only)
+    assert replica_statuses(Table(freshet)) == {"us-west-2": "ACTIVE"}
+
+
+def test_a_stream_that_is_made_again_is_fed_again(freshet, apply):
+    resources = {"Feed": FEED, "Orders": table_resource("Table", **FED)}
+    apply(freshet, **resources)
+    freshet.kinesis.delete_stream(StreamName="feed")
+    apply(freshet, **resources)
+    Table(freshet).put("a")
+    assert events(Feed(freshet).changes()) == [("INSERT", "a")]
+
+
 def test_cdks_custom_replica_is_made(freshet, apply):
     properties = {"TableName": {"Ref": "Orders"}, "Region": EUROPE}
     replica = {"Type": "Custom::DynamoDBReplica", "Properties": properties}
@@ -94,6 +115,8 @@ def test_what_stands_in_a_replicas_or_destinations_way_is_named(freshet, apply):
     errors = apply(freshet, Orders=global_table({"Region": EUROPE}, here=missing)).errors
     assert f"no replica in {EUROPE}, where another table has its name" in errors
     assert "since there is no stream" in errors
+    errors = apply(freshet, Feed=FEED, Orders=global_table({"Region": ASIA, **FED})).errors
+    assert f"stream/feed in {ASIA}" in errors
 
 
 def test_tail_prints_a_tables_changes_and_other_records(freshet, run):

@@ -154,7 +154,7 @@ def test_a_bad_lag_is_refused(freshet):
         lag(freshet, "reads")
     data_table(freshet)
     for of, members, reason in [
-        ("writes", {"Hold": True}, "[reads, indexes, stream]"),
+        ("writes", {"Hold": True}, "[reads, indexes, stream, replicas]"),
         ("reads", {"Hold": True, "DelayMs": 5}, "either Hold or DelayMs"),
         ("reads", {"DelayMs": -1}, "greater than or equal to 0"),
         ("reads", {"Held": True}, "no member 'Held'"),

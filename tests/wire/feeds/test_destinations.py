@@ -141,6 +141,13 @@ def test_states_last_for_the_control_plane_delay(serve):
     account.advance(3600)
     assert (feed.summary()["StreamStatus"], destination_statuses(orders)) == ("ACTIVE", ["ACTIVE"])
 
+    account.dynamodb.create_table(**table_definition("late"))
+    account.advance(3600)
+    account.kinesis.delete_stream(StreamName="feed")
+    enable_destination(Table(account, "late"), feed)
+    account.advance(3600)
+    assert destination_statuses(Table(account, "late")) == ["ENABLE_FAILED"]
+
 
 def test_every_committed_change_has_a_record_and_no_other(server):
     account = server.account()

@@ -103,6 +103,7 @@ def test_a_bad_change_is_refused_and_changes_nothing(freshet, orders):
         ([{"Update": {"RegionName": EUROPE}}], {}, "no actions specified"),
         ([delete(EUROPE)], {}, f"in region {EUROPE} because it has deletion protection"),
         ([create("us-west-2"), create("us-east-2")], STRONG, "Unsupported replica count"),
+        ([delete(EUROPE)], STRONG, "Unsupported replica count"),
     ]:
         with refused("ValidationException", message):
             update_replicas(orders, *updates, **arguments)
@@ -217,6 +218,8 @@ def test_a_strong_table_needs_three_near_regions_and_no_items(orders):
     ]:
         with refused("ValidationException", message):
             update_replicas(orders, *map(create, regions), **STRONG)
+    with refused("ValidationException", "more than one create or delete"):
+        update_replicas(orders, create("us-west-2"), create("us-east-2"), delete(ASIA), **STRONG)
     orders.put("a")
     with refused("ValidationException", "A source table that has items"):
         update_replicas(orders, create("us-west-2"), create("us-east-2"), **STRONG)

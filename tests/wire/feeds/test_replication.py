@@ -82,6 +82,20 @@ def test_an_expiry_is_marked_in_one_region_alone(server):
     assert sorted("userIdentity" in removal for (removal,) in removals) == [False, True]
 
 
+def test_a_renewal_that_is_due_abroad_beats_the_old_expiry(server):
+    orders = create_table(server.account())
+    account, europe = orders.account, add_replica(orders)
+    orders.set_expiry("n")
+    now = int(account.advance(0))
+    orders.put("a", n=now + 600)
+    account.sweep()
+    with account.lag("orders", "replicas", delay=300):
+        orders.put("a", n=now + 10**6)
+        account.advance(3600)
+    account.sweep()
+    assert orders.items() == europe.items() == {"a": item("a", n=now + 10**6)}
+
+
 def test_a_delay_ends_by_the_clock_and_a_hold_outlives_a_crash(server, database):
     orders = create_table(server.account())
     account, europe = orders.account, add_replica(orders)

@@ -91,3 +91,19 @@ def test_a_job_for_a_deleted_table_leaves_its_successor_alone(account, orders, d
     account.advance(HOUR)
     assert described(account, job)["FailureCode"] == "TableNotFound"
     assert successor.items() == {}
+
+
+def test_an_object_that_fails_its_checksum_writes_nothing(orders, bucket):
+    lines = json_lines(item(f"good {number}") for number in range(10_000))
+    bucket.write("in/a", gzip.compress(lines, compresslevel=0).replace(b"good", b"gxod", 1))
+    done = bulk_put(orders, compression="GZIP")
+    assert (done["BulkOperationStatus"], orders.items()) == ("FAILED", {})
+
+
+def test_short_lines_replace_large_items_over_several_steps(account, orders, bucket):
+    keys = [str(number) for number in range(80)]
+    for key in keys:
+        account.dynamodb.put_item(TableName="orders", Item=item(key) | {"s": {"S": "x" * 390_000}})
+    bucket.write("in/a", json_lines(map(item, keys)))
+    assert outcome(bulk_put(orders)) == ("COMPLETED", 80, 0)
+    assert orders.items() == {key: item(key) for key in keys}

@@ -96,12 +96,17 @@ def test_freshet_load_refuses_a_folder_that_would_give_a_wrong_table(account, or
     first, second, changes = ((bucket.path / job["ExportManifest"]).parent for job in jobs)
     shutil.rmtree(first / "data")
     (second / "manifest-summary.json").unlink()
+    emptied, unlisted = ((bucket.path / export(orders)["ExportManifest"]).parent for _ in range(2))
+    next((emptied / "data").iterdir()).write_bytes(b"")
+    (unlisted / "manifest-files.json").unlink()
     loaded = create_table(account, "loaded")
     for folder, cause in [
         (bucket.path, "are both exports"),
         (first.parent, "are both exports"),
         (first, "which its manifest lists"),
+        (emptied, "which its manifest lists"),
         (second, "unfinished"),
+        (unlisted, "unfinished"),
         (changes, "is incremental"),
     ]:
         result = load(loaded, folder)

@@ -63,6 +63,8 @@ def test_csv_as_spreadsheets_save_it_gives_the_same_table_or_names_the_cause(
         "windows": ("\ufeff" + clean.replace("\n", "\r\n\r\n"), {}),
         "unended": (clean.rstrip(), {}),
         "tabs": (clean.replace(",", "\t"), {"Delimiter": "\t"}),
+        "blank-rows": (",\r\nid,city\r\n,\r\n \r\n\ufeffa,Köln\r\n,\r\n", {}),
+        "spaces": ('"id" city\n"a" "Köln"\n', {"Delimiter": " "}),
         "headless": ("a;Köln\n", {"Delimiter": ";", "HeaderList": ["id", "city"]}),
     }.items():
         bucket.write(name, text)
@@ -72,6 +74,8 @@ def test_csv_as_spreadsheets_save_it_gives_the_same_table_or_names_the_cause(
         "semicolons": (clean.replace(",", ";"), "check the Delimiter"),
         "titled": ("Cities\n" + clean, "the header has no column 'id'"),
         "latin": (clean.encode("latin-1"), "not UTF-8"),
+        "indexed": (",id\n0,a\n", "gives column 1 no name"),
+        "wide": ("id\n" + "," * 40_000, "more than 32768 cells"),
         "ragged": ("id,city\na\n", "has 1 cells, but the header has 2"),
     }.items():
         bucket.write(name, text)
@@ -88,6 +92,8 @@ def test_an_invalid_item_is_skipped_and_a_broken_line_ends_its_object(account, b
 
     bucket.write("broken", json_lines(TEN[:5]) + b"{oops\n" + json_lines(TEN[6:]))
     assert outcome(import_(account, "broken", prefix="broken")) == ("ItemValidationError", 6, 5, 1)
+    bucket.write("spaced", json_lines(TEN[:5]) + b" \t\n" + json_lines(TEN[5:]) + b" ")
+    assert outcome(import_(account, "spaced", prefix="spaced")) == ("COMPLETED", 10, 10, 0)
     bucket.write("cut", gzip.compress(json_lines(TEN))[:-9])
     cut = import_(account, "cut", prefix="cut", InputCompressionType="GZIP")
     assert (cut["ImportStatus"], cut["ErrorCount"]) == ("FAILED", 1)
