@@ -31,7 +31,8 @@ void check_header(const std::vector<std::string>& header, const std::vector<KeyA
   for (const KeyAttribute& attribute : key) {
     if (std::ranges::count(header, attribute.name) != 0) continue;
     throw s3::BadContent(
-        fmt::format("the header has no column '{}', only {:.200}; check the Delimiter",
+        fmt::format("the header has no column '{}', only {:.200}; check the Delimiter, letter case "
+                    "and any title above it",
                     attribute.name, fmt::format("{}", header)));
   }
   std::set<std::string_view> names;
