@@ -62,7 +62,7 @@ class Jobs:
             "StartBulkPutItems",
             TableName="copy",
             InputS3Configuration=self._exported() | form,
-            OutputS3Configuration={"S3Bucket": "bucket"},
+            OutputS3Configuration={"S3Bucket": "bucket", "OutputType": ["ERROR"]},
         )["BulkOperationDescription"]
         request = {"BulkOperationArn": description["BulkOperationArn"]}
         return lambda: has_ended(server, "DescribeBulkOperation", request) and is_filled(server)

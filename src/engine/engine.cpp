@@ -31,7 +31,7 @@ Instant raise_clock_offset(Context& context, Duration step) {
 
 }  // namespace
 
-Engine::Engine(storage::Store& store, Options options, Observer& observer)
+Engine::Engine(storage::Store& store, const Options& options, Observer& observer)
     : context_(std::make_unique<Context>(store, options, observer)), scheduler_(*context_) {
   context_->incarnation = mint_incarnation(*context_);
   if (const auto seed = options.realistic_seed) {

@@ -39,7 +39,7 @@ class Engine {
  public:
   // Takes a new incarnation number for this start, or throws if the database cannot vouch for one.
   // The store and the observer must outlive the engine. Jobs wait for jobs().start().
-  Engine(storage::Store& store, Options options, Observer& observer);
+  Engine(storage::Store& store, const Options& options, Observer& observer);
   // Finishes the writes that are queued, and stops the jobs.
   ~Engine();
 
