@@ -28,6 +28,7 @@ def hold(table, held=True):
     table.account.control("lag", {"TableName": table.name, "Of": "replicas", "Hold": held})
 
 
+@pytest.mark.concurrent
 def test_writes_travel_both_ways_unasked_and_unmarked(orders, europe):
     orders.put("a", n=1)
     eventually(lambda: europe.items() == {"a": item("a", n=1)})
@@ -131,6 +132,7 @@ def test_a_change_for_a_deleted_replica_never_reaches_its_successor(freshet, ord
     assert asia.items().keys() == orders.items().keys() == {"from europe", "for europe"}
 
 
+@pytest.mark.concurrent
 def test_a_replica_is_filled_while_writes_go_on(freshet, orders):
     keys = [str(number) for number in range(1500)]
     orders.put_many(keys, n=0)
