@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 
-#include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/this_coro.hpp>
 
@@ -77,7 +76,8 @@ http::Awaitable<void> commit(engine::Engine& engine, Exchange& exchange) {
       engine->submit(std::move(request),
                      [waiter, slot = &exchange->finished[i++]](engine::FinishedWrite finished) {
                        *slot = std::move(finished);
-                       if (--waiter->unfinished == 0) asio::post(std::move(waiter->continuation));
+                       if (--waiter->unfinished == 0)
+                         resume_on_io_thread(std::move(waiter->continuation));
                      });
     }
   };

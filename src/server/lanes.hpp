@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <utility>
 
+#include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/thread_pool.hpp>
 
@@ -11,6 +12,14 @@
 #include "http/handler.hpp"
 
 namespace freshet::server {
+
+// Resumes a coroutine from another thread. The guard keeps its I/O thread from ending, and its
+// context from being destroyed, while post() is still waking it.
+template <class Continuation>
+void resume_on_io_thread(Continuation continuation) {
+  const auto guard = boost::asio::make_work_guard(continuation.get_executor());
+  boost::asio::post(std::move(continuation));
+}
 
 // Worker threads for one kind of request, behind a bound on how many may wait for them.
 // Safe to share between threads.
@@ -31,7 +40,7 @@ class Lane {
       boost::asio::post(pool_, [this, &task, resume = std::move(resume)]() mutable {
         --waiting_;
         task();
-        boost::asio::post(std::move(resume));
+        resume_on_io_thread(std::move(resume));
       });
     };
     return boost::asio::async_initiate<decltype(http::use_awaitable), void()>(hand_over,
