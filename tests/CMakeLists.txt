@@ -1,3 +1,9 @@
+# From Clang 22 on, doctest names test cases by their line, but TEST_ON_BOTH puts several on one.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
+  add_compile_definitions(DOCTEST_COUNTER=__COUNTER__)
+  add_compile_options(-Wno-c2y-extensions)
+endif()
+
 find_package(doctest REQUIRED)
 find_package(rapidcheck REQUIRED)
 

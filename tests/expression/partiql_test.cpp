@@ -11,6 +11,7 @@
 namespace freshet::testing {
 namespace {
 
+using namespace expression;
 using namespace expression::partiql;
 
 const KeySchema table{{{"p", ValueType::Number}, {"s", ValueType::String}}};

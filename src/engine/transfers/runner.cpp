@@ -43,6 +43,15 @@ void clear_away_unpublished_files(const Step& step) try {
   log::debug(error.what());
 }
 
+// A step that lost a race may have staged a file after the winner had cleared the others away.
+void clear_away_if_ended(const Step& step, const storage::RowKey& address) {
+  if (!output_of(step.row.transfer)) return;
+  const TimedSnapshot latest = step.context.read_timed({.keys = {address}});
+  const std::optional<Bytes>& stored = latest.values[0];
+  if (stored && !Step(step.context, *stored, latest.now).row.transfer.ending) return;
+  clear_away_unpublished_files(step);
+}
+
 // A backup or a restore has no status for failure, so it goes, with what it has made.
 void fail(Step step, const Failure& failure) {
   const TransferKind kind = step.row.transfer.arn.kind;
@@ -55,7 +64,6 @@ void fail(Step step, const Failure& failure) {
   });
   if (!has_failed) return;
   log::warning(fmt::format("{} failed: {}", step.row.transfer.arn.text(), failure.message));
-  clear_away_unpublished_files(step);
 }
 
 }  // namespace
@@ -88,6 +96,7 @@ bool TransferRunner::step(const storage::RowKey& address) {
   }
   if (failure) fail(Step(context_, *stored, snapshot.now), *failure);
   if (failure || !reads_input(step->row)) inputs_.erase(address);
+  clear_away_if_ended(*step, address);
   return true;
 }
 

@@ -111,5 +111,5 @@ def test_every_job_goes_on_after_its_server_is_killed(serve_buckets, bucket, dat
     assert bucket.exported_items(ended(account, exporting)) == items
     assert active(account, "rewound").items() == items
     assert restore_backup(account, available(account, backup)).items() == items
-    assert not list(bucket.path.glob(".*"))
+    eventually(lambda: not list(bucket.path.glob(".*")))
     assert_sound(database.url)
