@@ -42,6 +42,20 @@ def test_a_failure_is_explained_and_a_request_is_linked_with_its_record(page, vi
     assert freshet.control("requests")["Requests"] == before
 
 
+def test_a_link_opens_its_item_before_the_last_dialog_has_left_the_page(page, visit, freshet):
+    create_table(freshet).put("a")
+    visit(freshet, table="orders")
+    open_link(page, "The request that made it")
+    page.get_by_role("region", name="Selected request").get_by_role("link", name="Record").click()
+    see(page.get_by_role("dialog"), "INSERT")
+    # A busy browser can deliver this event after the next view has loaded.
+    page.evaluate(
+        "addEventListener('close', (e) => e.stopPropagation(), {capture: true, once: true})"
+    )
+    open_link(page, "This item and its history")
+    see(page, "1 change in the stream")
+
+
 def test_faults_lags_and_snapshots(page, visit, freshet):
     table = create_table(freshet)
     visit(freshet, view="controls")

@@ -42,7 +42,8 @@ export function itemsView(client, name, signal) {
       body,
       finder?.element ?? emptyState("No items", "The table does not exist, or is not ready."),
     );
-    navigate(!document.querySelector("dialog"));
+    // A dialog that has been closed stays in the page until the next frame.
+    navigate(!document.querySelector("dialog[open]"));
     return false;
   }
 

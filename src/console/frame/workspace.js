@@ -96,7 +96,7 @@ export class Workspace {
     this.tables.draw();
     this.#drawPlaceholder(names.length > 0, () => [names.length === 0 && noTables()]);
     const { table, view } = currentPlace();
-    const isIdle = !table && !ACCOUNT_PAGES[view] && !document.querySelector("dialog");
+    const isIdle = !table && !ACCOUNT_PAGES[view] && !document.querySelector("dialog[open]");
     if (names.length > 0 && isIdle) location.replace(linkTo({ table: names[0] }));
   }
 }
