@@ -3,7 +3,6 @@ import shutil
 import sys
 import tempfile
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from bench import (
     baseline,
@@ -15,19 +14,25 @@ from bench import (
     journal,
     loading,
     postgres,
+    real_work,
     report,
     scaling,
     snapshots,
+    suite,
     transfers,
     vectors,
 )
-from bench.target import Target, WrongAnswer
+from bench.peers import peer
+from bench.target import WrongAnswer
 
 PARTS = [
     "compare",
+    "real-work",
+    "suite",
     "postgres",
     "footprint",
     "growth",
+    "postgres-growth",
     "scaling",
     "vectors",
     "loading",
@@ -39,20 +44,6 @@ PARTS = [
 ]
 
 
-def peer(text: str) -> compare.Entrant:
-    label, _, url = text.partition("=")
-    name, _, storage = label.partition(":")
-    if name in ("", "freshet") or storage not in ("", "file", "memory"):
-        raise argparse.ArgumentTypeError("expected NAME=URL, NAME:file=URL or NAME:memory=URL")
-    if not url.startswith("http://") or urlsplit(url).hostname not in (
-        "127.0.0.1",
-        "localhost",
-        "::1",
-    ):
-        raise argparse.ArgumentTypeError("a peer's URL must be http://, on loopback")
-    return compare.Entrant(Target(name, url), storage)
-
-
 def program(text: str) -> str:
     if not shutil.which(text):
         raise argparse.ArgumentTypeError(f"{text} is not a program")
@@ -62,17 +53,23 @@ def program(text: str) -> str:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         "scripts/bench",
-        description="Measures Freshet, beside any peers that are running or beside another build.",
+        description="Measures Freshet, beside any peers or beside another build.",
         epilog="FRESHET_BINARY names a program to measure in place of the release build.",
     )
-    parser.add_argument("peers", nargs="*", type=peer, metavar="NAME[:file|:memory]=URL")
+    parser.add_argument(
+        "peers",
+        nargs="*",
+        type=peer,
+        metavar="NAME[:file|:memory]=COMMAND|URL",
+        help="a command is run anew for each round, with {port} and {folder} filled in",
+    )
     parser.add_argument("--part", action="append", choices=PARTS, help="run only these")
     parser.add_argument(
         "--only",
         action="append",
         default=[],
         metavar="TEXT",
-        help="compare only the rows whose title has this; may be repeated",
+        help="run only the rows whose title has this; may be repeated",
     )
     parser.add_argument(
         "--baseline",
@@ -116,12 +113,18 @@ def main() -> None:
             )
             if options.chart:
                 options.chart.write_text(report.chart(rates))
+        if "real-work" in parts:
+            real_work.run(folder, options.rounds, options.seconds, options.only)
+        if "suite" in parts:
+            suite.run(folder, options.rounds)
         if "postgres" in parts:
             postgres.run(folder, options.rounds, options.seconds)
         if "footprint" in parts:
             footprint.run(folder)
         if "growth" in parts:
             growth.run(folder, options.rounds, options.seconds)
+        if "postgres-growth" in parts:
+            growth.run_on_postgres(folder, options.rounds, options.seconds)
         if "scaling" in parts:
             scaling.run()
         if "vectors" in parts:

@@ -1,14 +1,18 @@
 """Freshet beside its peers, in turns within one run."""
 
 import sys
+import tempfile
 import uuid
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench import floors, report, workloads
+from bench import floors, prepared, report, workloads
+from bench.datasets import STREAM
+from bench.peers import Peer
+from bench.prepared import ORDER_COUNT
 from bench.server import Freshet, freshet
-from bench.target import STREAM, Target, WrongAnswer
+from bench.target import Target, WrongAnswer
 from bench.workloads import KEYS, Sample, Workload
 
 
@@ -22,9 +26,9 @@ class Row:
     keys: int = KEYS
 
 
-REPLAYED_RECORDS = 5_000
+REPLAYED_RECORDS = 2_000
 
-# The rows that write most come last, since a peer may slow down with every record that it stores.
+# The rows that write most come last, for a peer that is not started anew and slows as it fills.
 ROWS = [
     Row("GetItem, 32 connections", workloads.GET, floor=floors.NO_WORK),
     Row("Query of 100 items", workloads.QUERY),
@@ -49,14 +53,17 @@ ROWS = [
     Row("PutItem, 32 connections, in memory", workloads.PUT, "memory"),
     Row("UpdateItem with a condition", workloads.UPDATE),
     Row("BatchWriteItem of 25 items", workloads.BATCH),
+    Row("Scan of 400 orders, filtered on two nested paths", prepared.SCAN_ORDERS, keys=ORDER_COUNT),
+    Row(
+        "Query of 100 orders, keeping half and projecting",
+        prepared.QUERY_HALF_OF_ORDERS,
+        keys=ORDER_COUNT,
+    ),
+    Row("Reads and writes of orders, four to one", prepared.MIX_OF_ORDERS, keys=ORDER_COUNT),
+    Row(
+        "PutItem of an order, with three ALL indexes and TTL", prepared.PUT_ORDER, keys=ORDER_COUNT
+    ),
 ]
-
-
-@dataclass(frozen=True)
-class Entrant:
-    target: Target
-    # "file" or "memory" enters it only for the rows with that storage. Empty enters it for all.
-    storage: str = ""
 
 
 def is_chosen(title: str, only: list[str]) -> bool:
@@ -68,9 +75,9 @@ def new_table(target: Target, row: Row) -> str:
     table = f"bench-{uuid.uuid4().hex[:8]}"
     target.reconnect()
     if row.workload is workloads.REPLAY:
-        target.create(table, row.keys)
+        target.create(table, row.keys, dataset=row.workload.dataset)
         return table
-    target.create(table, row.keys, with_stream=False)
+    target.create(table, row.keys, with_stream=False, dataset=row.workload.dataset)
     try:
         target.call("UpdateTable", TableName=table, **STREAM)
     except WrongAnswer:
@@ -80,45 +87,47 @@ def new_table(target: Target, row: Row) -> str:
     return table
 
 
+def measure_once(row: Row, target: Target, seconds: int) -> Sample:
+    return row.workload.measure(target, new_table(target, row), seconds, row.keys)
+
+
 def measure_row(
-    row: Row, targets: list[Target], folder: Path, rounds: int, seconds: int
+    row: Row, peers: list[Peer], folder: Path, rounds: int, seconds: int
 ) -> dict[str, list[Sample]]:
-    """Returns each server's samples, by its name. Freshet must be the first target."""
-    tables = {target.name: new_table(target, row) for target in targets}
+    """Returns each server's samples, by its name. Only one server runs at a time."""
     samples: dict[str, list[Sample]] = defaultdict(list)
+    entrants = [peer for peer in peers if peer.storage in ("", row.storage)]
     for _ in range(rounds):
-        if row.floor:
-            samples[row.floor.title].append(row.floor.measure(targets[0], folder, seconds))
-        for target in [each for each in targets if each.name in tables]:
+        with (
+            tempfile.TemporaryDirectory(dir=folder) as own_folder,
+            freshet(f"{own_folder}/freshet.db" if row.storage == "file" else ":memory:") as server,
+        ):
+            if row.floor:
+                samples[row.floor.title].append(row.floor.measure(server, folder, seconds))
+            samples[server.name].append(measure_once(row, server, seconds))
+        for peer in list(entrants):
             try:
-                sample = row.workload.measure(target, tables[target.name], seconds, row.keys)
-                samples[target.name].append(sample)
+                with peer.started(folder) as target:
+                    samples[peer.name].append(measure_once(row, target, seconds))
             except WrongAnswer as wrong:
-                if target is targets[0]:
-                    raise
                 print(f"No score for {row.title}: {wrong}", file=sys.stderr)
-                del tables[target.name]
-                samples.pop(target.name, None)
+                entrants.remove(peer)
+                samples.pop(peer.name, None)
     return samples
 
 
 def run(
-    folder: Path, peers: list[Entrant], rounds: int, seconds: int, only: list[str]
+    folder: Path, peers: list[Peer], rounds: int, seconds: int, only: list[str]
 ) -> dict[str, dict[str, float]]:
     """Prints a table, and returns each server's median rate for each row."""
     rates = {}
-    with freshet(folder / "compare.db") as on_file, freshet(":memory:") as in_memory:
-        entrants = [Entrant(on_file, "file"), Entrant(in_memory, "memory"), *peers]
-        report.print_heading(
-            "Workload", "Server", "Per second", "Spread", "p99 ms", "Freshet's lead"
-        )
-        for row in [row for row in ROWS if is_chosen(row.title, only)]:
-            targets = [each.target for each in entrants if each.storage in ("", row.storage)]
-            samples = measure_row(row, targets, folder, rounds, seconds)
-            print_samples(row, samples)
-            if row.floor:
-                del samples[row.floor.title]
-            rates[row.title] = {name: report.median_rate(each) for name, each in samples.items()}
+    report.print_heading("Workload", "Server", "Per second", "Spread", "p99 ms", "Freshet's lead")
+    for row in [row for row in ROWS if is_chosen(row.title, only)]:
+        samples = measure_row(row, peers, folder, rounds, seconds)
+        print_samples(row, samples)
+        if row.floor:
+            del samples[row.floor.title]
+        rates[row.title] = {name: report.median_rate(each) for name, each in samples.items()}
     return rates
 
 

@@ -9,14 +9,15 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from bench import report
+from bench.datasets import item
 from bench.server import BINARY, freshet
-from bench.target import Target, item
+from bench.target import Target
 from bench.workloads import KEYS
 
 IDLE_SECONDS = 5
 
 
-def start_ms(database: Path) -> float:
+def start_ms(database: Path | str) -> float:
     samples = []
     for _ in range(9):
         with freshet(database) as server:

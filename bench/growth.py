@@ -3,15 +3,18 @@
 import mmap
 import statistics
 import time
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
 from bench import report
+from bench.baseline import empty_database
+from bench.datasets import TABLE, item
 from bench.footprint import start_ms
 from bench.server import Freshet, freshet
-from bench.target import TABLE, Target, item
+from bench.target import Target
 from bench.workloads import GET, KEYS, PUT, QUERY, REPLAY, Sample
 
 # Each database's numbers of items and of tables. Every item has one stream record.
@@ -21,7 +24,7 @@ DELETED = {"no items": "other-1", "a million items": "large"}
 MAP_LOCKED = 0x2000
 
 
-def fill(database: Path, items: int, tables: int) -> None:
+def fill(database: Path | str, items: int, tables: int) -> None:
     with freshet(database) as server:
         server.create("large", items)
         for number in range(1, tables):
@@ -55,18 +58,19 @@ def hold_in_page_cache(stack: ExitStack, database: Path) -> str:
     return "locked"
 
 
-def compare_sizes(databases: list[Path], rounds: int, seconds: int) -> None:
-    report.print_heading(
-        "Growth", *(f"{items:,} items, {tables:,} tables" for items, tables in SIZES), "Takes"
-    )
+def compare_sizes(databases: Sequence[Path | str], rounds: int, seconds: int) -> None:
+    """A database is a file, or else a PostgreSQL URL."""
+    files = [database for database in databases if isinstance(database, Path)]
+    sizes = (f"{items:,} items, {tables:,} tables" for items, tables in SIZES)
+    report.print_heading("Growth on a file" if files else "Growth on PostgreSQL", *sizes, "Takes")
     small, large = (start_ms(database) for database in databases)
     report.print_row(
         "Start to first answer", f"{small:.0f} ms", f"{large:.0f} ms", f"{large / small:.2f}x"
     )
 
     with ExitStack() as stack:
-        held = [hold_in_page_cache(stack, database) for database in databases]
-        report.print_row("The file in the kernel's page cache", *held, "")
+        if held := [hold_in_page_cache(stack, file) for file in files]:
+            report.print_row("The file in the kernel's page cache", *held, "")
         servers = [stack.enter_context(freshet(database)) for database in databases]
         for title, workload in {
             "GetRecords": REPLAY,
@@ -174,3 +178,10 @@ def run(folder: Path, rounds: int, seconds: int) -> None:
     disturb_writers(databases[-1], seconds)
     expire_many(folder)
     write_steadily(folder)
+
+
+def run_on_postgres(folder: Path, rounds: int, seconds: int) -> None:
+    with empty_database("postgres", folder) as small, empty_database("postgres", folder) as large:
+        for database, size in zip((small, large), SIZES, strict=True):
+            fill(database, *size)
+        compare_sizes([small, large], rounds, seconds)

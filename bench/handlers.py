@@ -7,8 +7,9 @@ import time
 from pathlib import Path
 
 from bench import report
+from bench.datasets import item
 from bench.server import BINARY, freshet
-from bench.target import Target, WrongAnswer, item
+from bench.target import Target, WrongAnswer
 
 WRITES = 100
 

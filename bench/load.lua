@@ -1,4 +1,4 @@
--- wrk's script. Arguments: workload, table, number of keys, and a number unique to the run.
+-- wrk's script. Arguments: workload, table or file, number of keys, and a number unique to the run.
 -- Every write differs from what is stored, so each one must make a stream record.
 
 local name, keys, serial, workload
@@ -95,11 +95,33 @@ function workloads.cycle()
   return call("CreateTable", '{"TableName":"' .. table_name .. '",' .. table_members .. "}")
 end
 
+-- Sends the requests of a file, which zero bytes separate, in order and over again.
+local prepared, sent = {}, 0
+
+local function read_prepared(path)
+  local file = assert(io.open(path, "rb"))
+  for text in file:read("*a"):gmatch("[^%z]+") do
+    local pieces = {}
+    for piece in (text .. "<<<<<serial>>>>>"):gmatch("(.-)<<<<<serial>>>>>") do
+      pieces[#pieces + 1] = piece
+    end
+    prepared[#prepared + 1] = pieces
+  end
+  file:close()
+end
+
+function workloads.prepared()
+  serial, sent = serial + 1, sent + 1
+  return table.concat(prepared[sent % #prepared + 1], string.format("%016d", serial))
+end
+
 function init(arguments)
   workload, name = workloads[arguments[1]], arguments[2]
   keys, serial = tonumber(arguments[3]), tonumber(arguments[4]) * 1e8
   math.randomseed(serial)
-  if arguments[1] == "cycle" then
+  if arguments[1] == "prepared" then
+    read_prepared(name)
+  elseif arguments[1] == "cycle" then
     name = name .. "-" .. arguments[4]
     response = function(status)
       if status ~= 200 then
@@ -117,7 +139,7 @@ end
 
 function done(summary, latency)
   local errors = summary.errors
-  io.write(string.format('{"requests":%d,"seconds":%f,"p99_ms":%f,"refused":%d,"lost":%d}\n',
+  io.write(string.format('{"requests":%d,"seconds":%f,"p99_ms":%f,"median_ms":%f,"refused":%d,"lost":%d}\n',
     summary.requests - errors.status, summary.duration / 1e6, latency:percentile(99) / 1e3,
-    errors.status, errors.connect + errors.read + errors.write))
+    latency:percentile(50) / 1e3, errors.status, errors.connect + errors.read + errors.write))
 end

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bench import report
+from bench.datasets import item
 from bench.server import BINARY, freshet
-from bench.target import Target, WrongAnswer, count_records, item
+from bench.target import Target, WrongAnswer, count_records
 from bench.workloads import BATCH, KEYS
 
 ROWS = 1_000_000

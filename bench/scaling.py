@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import Any
 
 from bench import report
+from bench.datasets import item
 from bench.server import freshet
-from bench.target import item
 
 TABLE = "scaled"
 KEY = {name: item(0)[name] for name in ("pk", "sk")}

@@ -42,7 +42,9 @@ def freshet(database: object, *flags: str, binary: str = BINARY) -> Iterator[Fre
             if not greeting:
                 raise ConnectionError(f"{binary} did not start")
             server = Freshet("freshet", greeting.split()[-1], process.pid)
-            server.call("ListTables")
+            # A server with credentials would refuse these calls, which are not really signed.
+            if not any(flag.startswith("--credentials") for flag in flags):
+                server.call("ListTables")
             server.start_ms = (time.perf_counter() - began) * 1000
             yield server
         finally:

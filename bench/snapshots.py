@@ -10,8 +10,9 @@ import boto3
 from botocore.config import Config
 
 from bench import report
+from bench.datasets import TABLE, item
 from bench.server import freshet
-from bench.target import TABLE, Target, WrongAnswer, item
+from bench.target import Target, WrongAnswer
 
 TABLES = [f"table-{number}" for number in range(5)]
 ITEMS = 200

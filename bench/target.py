@@ -9,26 +9,14 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
+from bench.datasets import FLAT, STREAM, Dataset
+
 REGION = "us-east-1"
 # The header is well formed, since some servers check that. None verifies its signature.
 AUTHORIZATION = (
     f"AWS4-HMAC-SHA256 Credential=bench/20300101/{REGION}/dynamodb/aws4_request, "
     f"SignedHeaders=content-type;host;x-amz-date;x-amz-target, Signature={'0' * 64}"
 )
-
-PLAIN_TABLE = {
-    "KeySchema": [
-        {"AttributeName": "pk", "KeyType": "HASH"},
-        {"AttributeName": "sk", "KeyType": "RANGE"},
-    ],
-    "AttributeDefinitions": [
-        {"AttributeName": "pk", "AttributeType": "S"},
-        {"AttributeName": "sk", "AttributeType": "N"},
-    ],
-    "BillingMode": "PAY_PER_REQUEST",
-}
-STREAM = {"StreamSpecification": {"StreamEnabled": True, "StreamViewType": "NEW_AND_OLD_IMAGES"}}
-TABLE = {**PLAIN_TABLE, **STREAM}
 
 STREAM_OPERATIONS = {"ListStreams", "DescribeStream", "GetShardIterator", "GetRecords"}
 RECORD = b'"eventID"'
@@ -39,15 +27,13 @@ class WrongAnswer(Exception):
     """The server refused a request or lost a write, so it gets no score."""
 
 
-def item(key: int) -> dict[str, dict[str, str]]:
-    """The same shape as load.lua's."""
+def headers_for(operation: str, region: str = REGION, access_key: str = "bench") -> dict[str, str]:
+    service = "DynamoDBStreams" if operation in STREAM_OPERATIONS else "DynamoDB"
     return {
-        "pk": {"S": f"user-{key // 100:06}"},
-        "sk": {"N": str(key % 100)},
-        "serial": {"S": "0" * 16},
-        "hits": {"N": "1"},
-        "state": {"S": "active"},
-        "notes": {"S": "x" * 334},
+        "Authorization": AUTHORIZATION.replace(REGION, region).replace("bench", access_key),
+        "Content-Type": "application/x-amz-json-1.0",
+        "X-Amz-Date": "20300101T000000Z",
+        "X-Amz-Target": operation if "." in operation else f"{service}_20120810.{operation}",
     }
 
 
@@ -56,19 +42,13 @@ class Target:
     name: str
     url: str
     region: str = field(default=REGION, kw_only=True)
+    access_key: str = field(default="bench", kw_only=True)
 
     def __post_init__(self) -> None:
         self._connection = http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=300)
 
     def post(self, path: str, body: object, operation: str = "") -> bytes:
-        service = "DynamoDBStreams" if operation in STREAM_OPERATIONS else "DynamoDB"
-        target = operation if "." in operation else f"{service}_20120810.{operation}"
-        headers = {
-            "Authorization": AUTHORIZATION.replace(REGION, self.region),
-            "Content-Type": "application/x-amz-json-1.0",
-            "X-Amz-Date": "20300101T000000Z",
-            "X-Amz-Target": target,
-        }
+        headers = headers_for(operation, self.region, self.access_key)
         encoded = body if isinstance(body, bytes) else json.dumps(body).encode()
         self._connection.request("POST", path, encoded, headers)
         response = self._connection.getresponse()
@@ -93,18 +73,25 @@ class Target:
             self.call("GetItem", TableName=table, Key={"pk": {"S": "none"}, "sk": {"N": "0"}})
             quick_answers = quick_answers + 1 if time.perf_counter() - began < 0.02 else 0
 
-    def create(self, table: str, keys: int = 0, *, with_stream: bool = True) -> None:
-        self.call("CreateTable", TableName=table, **(TABLE if with_stream else PLAIN_TABLE))
+    def create(
+        self, table: str, keys: int = 0, *, with_stream: bool = True, dataset: Dataset = FLAT
+    ) -> None:
+        self.call(
+            "CreateTable", TableName=table, **dataset.table, **(STREAM if with_stream else {})
+        )
         while self.call("DescribeTable", TableName=table)["Table"]["TableStatus"] != "ACTIVE":
             pass
+        if dataset.expiry_attribute:
+            expiry = {"AttributeName": dataset.expiry_attribute, "Enabled": True}
+            self.call("UpdateTimeToLive", TableName=table, TimeToLiveSpecification=expiry)
         for first in range(0, keys, 25):
-            puts = [{"PutRequest": {"Item": item(key)}} for key in range(first, first + 25)]
+            puts = [{"PutRequest": {"Item": dataset.item(key)}} for key in range(first, first + 25)]
             if self.call("BatchWriteItem", RequestItems={table: puts}).get("UnprocessedItems"):
                 raise WrongAnswer(f"{self.name} left items unprocessed")
 
     def check_filled(self, table: str, keys: int) -> None:
         """Reads some items back. wrk sees only statuses, so it would count empty answers."""
-        last = item(keys - 1)
+        last = FLAT.item(keys - 1)
         got = self.call("GetItem", TableName=table, Key={"pk": last["pk"], "sk": last["sk"]})
         condition = {"KeyConditionExpression": "pk = :pk"}
         values = {"ExpressionAttributeValues": {":pk": last["pk"]}}

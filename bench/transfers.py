@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from bench import report
+from bench.datasets import PLAIN_TABLE
 from bench.server import Freshet, freshet
-from bench.target import PLAIN_TABLE, WrongAnswer
+from bench.target import WrongAnswer
 from bench.workloads import BATCH, KEYS, PUT
 
 ITEMS = 1_000_000

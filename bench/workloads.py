@@ -8,8 +8,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from bench.datasets import FLAT, FLAT_ON_ONE_SHARD, TABLE, Dataset
 from bench.server import Freshet
-from bench.target import AUTHORIZATION, TABLE, Target, WrongAnswer, count_records
+from bench.target import AUTHORIZATION, Target, WrongAnswer, count_records
 
 KEYS = 20_000
 run_numbers = itertools.count(1)
@@ -19,6 +20,7 @@ run_numbers = itertools.count(1)
 class Sample:
     rate: float
     p99_ms: float | None = None
+    median_ms: float | None = None
 
 
 def p99_ms(seconds: list[float]) -> float:
@@ -35,6 +37,7 @@ class Workload:
     requests_per_unit: int = 1
     # Sends the same bodies to a route that does no work, which measures a floor.
     unserved: bool = False
+    dataset: Dataset = FLAT
 
     def measure(self, target: Target, table: str, seconds: int, keys: int = KEYS) -> Sample:
         target.reconnect()
@@ -82,7 +85,7 @@ class Workload:
         if failed := result["lost"] + (0 if may_refuse else result["refused"]):
             raise WrongAnswer(f"{target.name}: {failed} {self.script} requests failed")
         rate = result["requests"] / result["seconds"] / self.requests_per_unit
-        return result["requests"], Sample(rate, result["p99_ms"])
+        return result["requests"], Sample(rate, result["p99_ms"], result["median_ms"])
 
     def _check_records(self, target: Target, acknowledged: int, each: int, records: int) -> None:
         # When a run ends, each connection may have one request that is done but not acknowledged.
@@ -121,5 +124,5 @@ UPDATE = Workload("update", records_per_request=1)
 QUERY = Workload("query")
 FILTERED_QUERY = Workload("filtered_query")
 BATCH = Workload("batch", records_per_request=25)
-REPLAY = Workload("replay")
+REPLAY = Workload("replay", dataset=FLAT_ON_ONE_SHARD)
 CYCLE = Workload("cycle", connections=1, requests_per_unit=3)
