@@ -2,22 +2,19 @@
 
 #include <algorithm>
 #include <chrono>
-#include <map>
 #include <ranges>
+#include <set>
 #include <utility>
 #include <vector>
 
-#include <boost/algorithm/string/trim_all.hpp>
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <openssl/crypto.h>
-#include <openssl/evp.h>
-#include <openssl/sha.h>
 
+#include "auth/signing_key.hpp"
 #include "base/ascii.hpp"
 #include "base/codec.hpp"
-#include "base/invariant.hpp"
 #include "http/date.hpp"
 #include "http/url.hpp"
 #include "model/error.hpp"
@@ -36,20 +33,11 @@ std::string_view service_of(const http::Request& request) {
 // Leaves out empty parts.
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
+  parts.reserve(std::ranges::count(text, separator) + 1);
   for (const auto part : std::views::split(text, separator)) {
     if (!part.empty()) parts.emplace_back(part.begin(), part.end());
   }
   return parts;
-}
-
-Bytes hmac(std::string_view key, std::string_view message) {
-  Bytes digest(SHA256_DIGEST_LENGTH, '\0');
-  const unsigned char* done =
-      EVP_Q_mac(nullptr, "HMAC", nullptr, "SHA256", nullptr, key.data(), key.size(),
-                reinterpret_cast<const unsigned char*>(message.data()), message.size(),
-                reinterpret_cast<unsigned char*>(digest.data()), digest.size(), nullptr);
-  FRESHET_INVARIANT(done != nullptr);
-  return digest;
 }
 
 bool equal_in_constant_time(std::string_view a, std::string_view b) {
@@ -93,28 +81,39 @@ std::string canonical_query(std::string_view query) {
   return text;
 }
 
-// Maps each lower-case name to its value. Repeated headers are joined with commas, and runs of
-// spaces become one.
-std::map<std::string, std::string, std::less<>> canonical_headers(const http::Fields& fields) {
-  std::map<std::string, std::string, std::less<>> canonical;
-  for (const auto& field : fields) {
-    const auto [entry, is_first] = canonical.try_emplace(lower_case(field.name_string()));
-    if (!is_first) entry->second += ',';
-    entry->second += boost::trim_all_copy_if(std::string(field.value()), boost::is_any_of(" "));
+// Repeated headers are joined with commas, and runs of spaces become one. Beast trims both ends.
+void append_values(std::string& text, http::Fields::const_iterator first,
+                   http::Fields::const_iterator last) {
+  for (auto field = first; field != last; ++field) {
+    if (field != first) text += ',';
+    std::string_view rest = field->value();
+    for (std::size_t run = 0; (run = rest.find("  ")) != std::string_view::npos;) {
+      text += rest.substr(0, run);
+      rest.remove_prefix(run + 1);
+    }
+    text += rest;
   }
-  return canonical;
 }
 
 std::string canonical_request(const http::Request& request, std::string_view signed_headers) {
-  std::string text = fmt::format("{}\n{}\n{}\n", std::string_view(request.method_string()),
-                                 http::percent_encoded(http::path(request), "/"),
-                                 canonical_query(http::query(request)));
-  auto headers = canonical_headers(request);
+  constexpr std::size_t usual_bytes = 512;
+  std::string text;
+  text.reserve(usual_bytes);
+  const auto add_line = [&](std::string_view line) { text.append(line) += '\n'; };
+  add_line(request.method_string());
+  add_line(http::percent_encoded(http::path(request), "/"));
+  add_line(canonical_query(http::query(request)));
+  std::set<const void*> added;
   for (const std::string_view name : split(signed_headers, ';')) {
-    // Moved out, so that naming one large header many times cannot multiply it.
-    text += fmt::format("{}:{}\n", name, std::exchange(headers[std::string(name)], {}));
+    text.append(name) += ':';
+    // Each is added once, so that naming one large header many times cannot multiply it.
+    const auto [first, last] = request.equal_range(name);
+    if (first != last && added.insert(&*first).second) append_values(text, first, last);
+    text += '\n';
   }
-  return text + fmt::format("\n{}\n{}", signed_headers, to_hex(sha256_of(request.body())));
+  text += '\n';
+  add_line(signed_headers);
+  return std::move(text) + to_hex(sha256_of(request.body()));
 }
 
 std::string scope_of(const http::Request& request, std::string_view stamp,
@@ -126,10 +125,10 @@ std::string scope_of(const http::Request& request, std::string_view stamp,
 std::string signature_of(const http::Request& request, std::string_view signed_headers,
                          std::string_view stamp, std::string_view region, const Keys& keys) {
   const std::string scope = scope_of(request, stamp, region);
-  Bytes key = "AWS4" + keys.secret_key;
-  for (const std::string_view element : split(scope, '/')) key = hmac(key, element);
   const std::string digest = to_hex(sha256_of(canonical_request(request, signed_headers)));
-  return to_hex(hmac(key, fmt::format("{}\n{}\n{}\n{}", signing_algorithm, stamp, scope, digest)));
+  return to_hex(
+      sign_in_scope(keys.secret_key, scope,
+                    fmt::format("{}\n{}\n{}\n{}", signing_algorithm, stamp, scope, digest)));
 }
 
 [[noreturn]] void throw_invalid(std::string message) {
@@ -182,8 +181,9 @@ void sign(http::Request& request, const Keys& keys, std::string_view region, Ins
   if (!keys.session_token.empty()) request.insert("X-Amz-Security-Token", keys.session_token);
   // The signature must cover the values as they will be sent.
   http::replace_line_breaks(request);
-  const auto headers = canonical_headers(request);
-  const std::string names = fmt::format("{}", fmt::join(std::views::keys(headers), ";"));
+  std::set<std::string> headers;
+  for (const auto& field : request) headers.insert(lower_case(field.name_string()));
+  const std::string names = fmt::format("{}", fmt::join(headers, ";"));
   request.insert("Authorization",
                  fmt::format("{} Credential={}/{}, SignedHeaders={}, Signature={}",
                              signing_algorithm, keys.access_key, scope_of(request, stamp, region),
