@@ -19,6 +19,14 @@ void check(int result, sqlite3* database) {
 // SQLite binds a null pointer as NULL, whatever the length.
 const char* data_of(std::string_view bytes) { return bytes.empty() ? "" : bytes.data(); }
 
+// `which` is the file control that finds the file. Returns whether it was synced.
+bool sync_file(sqlite3* database, int which) {
+  sqlite3_file* file = nullptr;
+  sqlite3_file_control(database, "main", which, static_cast<void*>(&file));
+  return file != nullptr && file->pMethods != nullptr &&
+         file->pMethods->xSync(file, SQLITE_SYNC_FULL) == SQLITE_OK;
+}
+
 // SQLite takes these settings only before its first use, so they are made before main() runs.
 [[maybe_unused]] const bool configured = [] {
   // Counting allocations takes a process-wide mutex for each one.
@@ -108,12 +116,13 @@ std::string Connection::quote(std::string_view text) {
 bool Connection::in_transaction() const { return sqlite3_get_autocommit(handle()) == 0; }
 
 void Connection::sync_log() const {
-  sqlite3_file* log = nullptr;
-  sqlite3_file_control(handle(), "main", SQLITE_FCNTL_JOURNAL_POINTER, static_cast<void*>(&log));
-  if (log == nullptr || log->pMethods == nullptr ||
-      log->pMethods->xSync(log, SQLITE_SYNC_FULL) != SQLITE_OK) {
+  if (!sync_file(handle(), SQLITE_FCNTL_JOURNAL_POINTER)) {
     throw storage::OutcomeUnknown("cannot sync the write-ahead log");
   }
+}
+
+void Connection::sync_database() const {
+  if (!sync_file(handle(), SQLITE_FCNTL_FILE_POINTER)) throw storage::Error("cannot sync the file");
 }
 
 void Connection::Close::operator()(sqlite3* database) const { sqlite3_close_v2(database); }

@@ -157,7 +157,7 @@ class FileStore final : public storage::Store {
   Sync sync_;
   DatabaseFile file_;
   Writer writer_;
-  Checkpointer checkpointer_{writer_.wait_for_turn()->connection()};
+  Checkpointer checkpointer_{file_.path(), writer_.wait_for_turn()->connection()};
   RowCache cache_{row_cache_bytes};
   Readers readers_{file_.path()};
   std::atomic<steady_clock::time_point> next_check_;

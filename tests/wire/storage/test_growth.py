@@ -139,6 +139,7 @@ def test_the_server_warns_of_a_log_that_another_program_keeps_from_being_reset(l
     lengths = count(200_000)
     write_80_megabytes()
     assert "WAL" not in server.log
+    assert (tmp_path / "freshet.db-wal").stat().st_size < 50 << 20
 
     with closing(sqlite3.connect(f"file:{tmp_path}/freshet.db?mode=ro", uri=True)) as reader:
         reader.execute("BEGIN")
