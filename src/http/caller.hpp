@@ -40,7 +40,6 @@ class Caller {
   }
 
   Mutex mutex_;
-  // These outlive the handler, whose threads may still touch one just after an answer arrives.
   std::map<std::thread::id, asio::io_context> contexts_ GUARDED_BY(mutex_);
   std::unique_ptr<Handler> handler_;
 };

@@ -4,4 +4,4 @@ pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 freshet_layer(server
   USES api auth http
   HIDES console storage
-  PRIVATE PkgConfig::prometheus Threads::Threads)
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::prometheus Threads::Threads)
