@@ -180,7 +180,7 @@ static void to_json(json& out, const Transfer::Work& work) {
 }
 static void from_json(const json& in, Transfer::Work& work) {
   const std::array<Transfer::Work, 5> blanks{Backup(), Restore(), Export(), Import(), BulkPut()};
-  const TransferKind kind = transfer_kinds.find(in.begin().key()).value();
+  const TransferKind kind = transfer_kinds.find(in.empty() ? "" : in.begin().key()).value();
   work = blanks.at(static_cast<std::size_t>(kind));
   std::visit([&](auto& details) { in.front().get_to(details); }, work);
 }
