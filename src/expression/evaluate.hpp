@@ -34,10 +34,6 @@ Projection targets_of(const Update& update);
 // out, and the elements chosen from a list close up.
 Item project(const Projection& projection, const Item& item);
 
-// The top-level attributes that the projection reads, sorted and without repeats. They point into
-// the projection.
-std::vector<std::string_view> attributes_of(const Projection& projection);
-
 // The value at the path, or null if the path leads nowhere.
 const Value* value_at(const Item& item, const Path& path);
 

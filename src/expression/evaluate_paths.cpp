@@ -101,13 +101,4 @@ Item project(const Projection& projection, const Item& item) {
   return Item(std::move(attributes));
 }
 
-std::vector<std::string_view> attributes_of(const Projection& projection) {
-  std::vector<std::string_view> names;
-  names.reserve(projection.paths.size());
-  for (const Path& path : projection.paths) names.emplace_back(path.attribute);
-  std::ranges::sort(names);
-  names.erase(std::ranges::unique(names).begin(), names.end());
-  return names;
-}
-
 }  // namespace freshet::expression

@@ -24,6 +24,10 @@ class StoredItem {
   std::string_view json() const { return std::string_view(row_).substr(size_width); }
   std::size_t size_bytes() const;
   Item parse() const;
+  // Some of its attributes, given as JSON. They keep the whole's size, which is what was read.
+  StoredItem part(std::string_view json) const {
+    return from_row(row_.substr(0, size_width).append(json));
+  }
 
   bool operator==(const StoredItem&) const = default;
 

@@ -16,7 +16,7 @@ void write_item_responses(JsonWriter& out, std::span<const engine::ReadOutcome> 
   out.array("Responses", [&] {
     for (const engine::ReadOutcome& outcome : outcomes) {
       out.object([&] {
-        if (outcome.item && outcome.item->size_bytes() != 0) out.raw("Item", outcome.item->json());
+        if (outcome.item && outcome.item->json() != "{}") out.raw("Item", outcome.item->json());
       });
     }
   });

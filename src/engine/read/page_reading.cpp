@@ -1,7 +1,6 @@
 #include "engine/read/page_reading.hpp"
 
 #include <algorithm>
-#include <iterator>
 
 #include "engine/format/image.hpp"
 #include "engine/format/index_entries.hpp"
@@ -10,7 +9,7 @@
 #include "engine/read/page_plan.hpp"
 #include "expression/evaluate.hpp"
 #include "expression/key_condition.hpp"
-#include "model/attribute_sieve.hpp"
+#include "expression/sieve.hpp"
 #include "model/wording/items.hpp"
 
 namespace freshet::engine {
@@ -22,25 +21,15 @@ constexpr std::size_t least_rows_per_lagging_scan = 512;
 // stored bytes that it parses.
 constexpr std::size_t max_stored_bytes = 4 * Page::max_bytes;
 
-AttributeSieve sieve_for(const PageRequest& request) {
-  std::vector<std::string_view> names;
-  if (request.filter) names = expression::attributes_of(*request.filter);
-  if (request.projection) {
-    std::ranges::copy(attributes_of(*request.projection), std::back_inserter(names));
-  }
-  return AttributeSieve(names);
-}
-
 // Filters and projects rows, and counts them against the page's limits.
 class PageBuilder {
  public:
   PageBuilder(const Table& table, const PageRequest& request, const PagePlan& plan,
               bool notes_large_items)
-      : table_(table),
-        request_(request),
-        plan_(plan),
-        sieve_(sieve_for(request)),
-        notes_large_items_(notes_large_items) {}
+      : table_(table), request_(request), plan_(plan), notes_large_items_(notes_large_items) {
+    if (request.filter) filter_sieve_.emplace(expression::paths_of(*request.filter));
+    if (request.projection) projection_sieve_.emplace(*request.projection);
+  }
 
   const std::optional<Touch::LargeItem>& large_item() const { return large_item_; }
 
@@ -75,16 +64,11 @@ class PageBuilder {
       set_last_key(whole.item());
     }
 
-    const Item named =
-        request_.filter || request_.projection ? sieve_.sift(*whole.stored()) : Item();
-    const bool sees_only_index = projected && request_.filter_source == FilterSource::Where;
-    if (request_.filter &&
-        !expression::matches(*request_.filter, sees_only_index ? projected.item() : named))
-      return;
+    if (!passes_filter(whole, projected)) return;
     ++page_.count;
     if (plan_.select == Select::Count) return;
-    if (request_.projection) {
-      page_.items.emplace_back(expression::project(*request_.projection, named));
+    if (projection_sieve_) {
+      page_.items.push_back(projection_sieve_->project(*whole.stored()));
     } else {
       const bool as_projected = projected && plan_.select == Select::AllProjectedAttributes;
       page_.items.push_back(*std::move(as_projected ? projected : whole).release());
@@ -102,6 +86,14 @@ class PageBuilder {
   }
 
  private:
+  bool passes_filter(const Image& whole, const Image& in_index) const {
+    if (!request_.filter || !filter_sieve_) return true;
+    if (in_index && request_.filter_source == FilterSource::Where) {
+      return expression::matches(*request_.filter, in_index.item());
+    }
+    return expression::matches(*request_.filter, filter_sieve_->sift(*whole.stored()));
+  }
+
   void set_last_key(const Item& item) {
     Item& key = page_.last_key.emplace();
     copy_key(table_.spec.key, item, key);
@@ -111,7 +103,8 @@ class PageBuilder {
   const Table& table_;
   const PageRequest& request_;
   const PagePlan& plan_;
-  AttributeSieve sieve_;
+  std::optional<expression::Sieve> filter_sieve_;
+  std::optional<expression::Sieve> projection_sieve_;
   bool notes_large_items_;
   std::optional<Touch::LargeItem> large_item_;
   Page page_;

@@ -9,8 +9,7 @@
 #include "engine/read/page_reading.hpp"
 #include "engine/read/table_reads.hpp"
 #include "engine/txn/history.hpp"
-#include "expression/evaluate.hpp"
-#include "model/attribute_sieve.hpp"
+#include "expression/sieve.hpp"
 #include "model/cancellation.hpp"
 #include "model/wording/replicas.hpp"
 
@@ -49,11 +48,6 @@ std::vector<Fetched> fetch(const GetRequest& request, TableReads& reads) {
   std::vector<std::optional<Bytes>> values = reads.read({.keys = std::move(rows)}).values;
   for (std::size_t i = 0; i < values.size(); ++i) fetched[i].value = std::move(values[i]);
   return fetched;
-}
-
-StoredItem projected(const expression::Projection& projection, const StoredItem& item) {
-  const AttributeSieve sieve(attributes_of(projection));
-  return StoredItem(expression::project(projection, sieve.sift(item)));
 }
 
 // `bytes` is zero if there was no item.
@@ -147,7 +141,7 @@ class Outcomes {
                                                             : read_units(bytes, read.consistent);
     if (const std::optional<Load> load = load_of(i)) context_.throttle.charge(*load, units, *now_);
     if (mode_.touches != nullptr) mode_.touches->push_back(touch_of(read, table, bytes, units));
-    if (item && read.projection) item = projected(*read.projection, *item);
+    if (item && read.projection) item = expression::Sieve(*read.projection).project(*item);
     outcomes_[i] = {std::move(item), units};
   }
 

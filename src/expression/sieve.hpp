@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "expression/tree.hpp"
+#include "model/stored_item.hpp"
+
+namespace freshet::expression {
+
+// Cuts chosen paths out of stored items, and steps over the rest without parsing it. Filters and
+// projections usually name a small part of an item.
+class Sieve {
+ public:
+  explicit Sieve(std::span<const Path* const> paths);
+  explicit Sieve(const Projection& projection);
+
+  // A small item in which each of the paths leads to the same value as in `item`, or nowhere if it
+  // does so there. Its other parts mean nothing.
+  Item sift(const StoredItem& item) const;
+
+  // The same attributes as project() gives, with none of them parsed.
+  StoredItem project(const StoredItem& item) const;
+
+ private:
+  class Cutter;
+
+  // One place in an item that a path ends at or passes through. The first is the item itself.
+  struct Place {
+    bool is_wanted_whole = false;
+    // These hold the numbers of further places. A name is spelt as in stored JSON, with its quotes.
+    std::map<std::string, std::size_t, std::less<>> members;
+    std::map<std::size_t, std::size_t> elements;
+  };
+
+  void add(const Path& path);
+
+  std::vector<Place> places_{1};
+  std::size_t path_count_ = 0;
+};
+
+}  // namespace freshet::expression

@@ -1,0 +1,92 @@
+#include "expression/sieve.hpp"
+
+#include <array>
+
+#include <doctest/doctest.h>
+
+#include "expression/evaluate.hpp"
+#include "support/values.hpp"
+
+namespace freshet::testing {
+namespace {
+
+using expression::Path;
+using expression::Projection;
+using expression::Sieve;
+
+// The parsed item is the oracle.
+void check_sieve(const Item& whole, const Projection& projection) {
+  const Sieve sieve(projection);
+  const StoredItem stored(whole);
+  REQUIRE(sieve.project(stored).json() == StoredItem(project(projection, whole)).json());
+  const Item sifted = sieve.sift(stored);
+  for (const Path& path : projection.paths) {
+    const Value* expected = value_at(whole, path);
+    const Value* found = value_at(sifted, path);
+    REQUIRE((found == nullptr) == (expected == nullptr));
+    if (expected != nullptr) REQUIRE(*found == *expected);
+  }
+}
+
+TEST_CASE("a sieve finds any choice of attributes, whatever their text imitates") {
+  const std::array<std::string_view, 7> names = {
+      "a", "\\", "\\\"", R"("a":{)", "}]", "☃\\\\", std::string_view("\0", 1)};
+  Item whole;
+  for (const std::string_view name : names) {
+    const Value text{std::string(name)};
+    // Each holds all that came before it, so the names also occur at other levels.
+    whole.set(std::string(name), Value(List{text, Value(whole), Value(std::string())}));
+  }
+
+  for (unsigned choice = 0; choice < 1U << names.size(); ++choice) {
+    Projection chosen{{Path{"absent"}}};
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if ((choice >> i & 1U) != 0)
+        chosen.paths.insert(chosen.paths.end(), 2, {std::string(names[i])});
+    }
+    check_sieve(whole, chosen);
+    check_sieve(Item(), chosen);
+  }
+}
+
+TEST_CASE("a sieve follows any three paths, through every type and to nowhere") {
+  const Item whole = item_from(R"({
+    "a": {"L": [{"BOOL": false}, {"M": {}}, {"M": {"a": {"NULL": true}, "b": {"L": []}}}]},
+    "b": {"M": {"a": {"SS": ["]", "{"]}, "b": {"L": [{"NS": ["1"]}, {"BS": ["AA=="]}]}}},
+    "c": {"N": "7"}})");
+  const auto at = [](std::size_t position) { return Path::Step(position); };
+  const std::vector<Path> paths{{"a"},
+                                {"a", {at(0)}},
+                                {"a", {at(0), "a"}},
+                                {"a", {at(1), "a"}},
+                                {"a", {at(2), "a"}},
+                                {"a", {at(2), "b"}},
+                                {"a", {at(2), "b", at(0)}},
+                                {"a", {at(3)}},
+                                {"a", {"a"}},
+                                {"b", {at(0)}},
+                                {"b", {"a"}},
+                                {"b", {"a", at(0)}},
+                                {"b", {"b", at(1)}},
+                                {"c"},
+                                {"c", {"N"}},
+                                {"d"}};
+  for (auto first = paths.begin(); first != paths.end(); ++first) {
+    for (auto second = first; second != paths.end(); ++second) {
+      for (auto third = second; third != paths.end(); ++third) {
+        check_sieve(whole, {{*third, *first, *second}});
+      }
+    }
+  }
+}
+
+TEST_CASE("a sieve refuses stored text that is cut short") {
+  const StoredItem whole(item_from(R"({"a": {"L": [{"S": "x"}, {"BOOL": true}]}})"));
+  const Sieve sieve(Projection{{Path{"b"}}});
+  for (std::size_t size = 0; size < whole.json().size(); ++size) {
+    CHECK_THROWS_AS(sieve.sift(whole.part(whole.json().substr(0, size))), UnreadableItem);
+  }
+}
+
+}  // namespace
+}  // namespace freshet::testing
