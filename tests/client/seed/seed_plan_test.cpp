@@ -37,7 +37,7 @@ TEST_CASE("A seed file is named after its table or the logical id, or lies in su
   const SeedFolder folder{{"shop.orders.json", R"([{"id": "a"}])"},
                           {"orders.CSV", "id\nb"},
                           {"Orders/data/1.jsonl", R"({"id": "c"})"},
-                          {"Orders/manifest-files.json", "not items"},
+                          {"Orders/manifest-files.json", R"({"dataFileS3Key": "data/1.jsonl"})"},
                           {"UsersTable.tsv", "id\nd"},
                           {".hidden/x.json", "not items"},
                           {"README.md", "not items"},

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import json
 import re
 import shutil
 
@@ -112,6 +113,32 @@ def test_freshet_load_refuses_a_folder_that_would_give_a_wrong_table(account, or
         result = load(loaded, folder)
         assert (result.returncode, cause in result.stderr) == (1, True), result.stderr
     assert loaded.items() == {}
+
+
+def test_freshet_load_refuses_a_damaged_manifest(account, orders, bucket):
+    orders.put("a")
+    summary = bucket.path / export(orders)["ExportManifest"]
+    files = summary.with_name("manifest-files.json")
+    # An editor's layout is no damage.
+    summary.write_text(json.dumps(json.loads(summary.read_text()), indent=2))
+    files.write_text(files.read_text().strip() + "\r\n\r\n")
+    loaded = create_table(account, "loaded")
+    for manifest, text, place in [
+        (files, files.read_text()[:20], ":1"),
+        (files, files.read_text() + "<Error>", ":3"),
+        (files, "{}", ":1"),
+        (files, '{"dataFileS3Key": "a", "itemCount": "many"}', ":1"),
+        (summary, summary.read_text()[:20], ""),
+        (summary, "", ""),
+    ]:
+        whole = manifest.read_bytes()
+        manifest.write_text(text)
+        result = load(loaded, summary.parent)
+        assert f"{manifest.name}{place}: the manifest is damaged" in result.stderr
+        assert (result.returncode, loaded.items()) == (1, {})
+        manifest.write_bytes(whole)
+    assert load(loaded, summary.parent).returncode == 0
+    assert loaded.items() == orders.items()
 
 
 def test_an_export_is_as_of_its_time_even_once_the_table_is_gone(account, orders, bucket, delayed):
