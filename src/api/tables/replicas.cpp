@@ -6,6 +6,7 @@
 #include "engine/engine.hpp"
 #include "engine/schema/capacity_rules.hpp"
 #include "model/wording/replicas.hpp"
+#include "model/wording/tables.hpp"
 
 namespace freshet::api {
 
@@ -94,6 +95,14 @@ void check_changes_nothing_else(const Fields& in, const engine::ReplicaChange& c
   }
 }
 
+// MultiRegionConsistency only describes the replicas that the same request creates.
+void check_changes_something(const Fields& in) {
+  const auto is_change = [&](std::string_view member) {
+    return member != "MultiRegionConsistency" && in.has(member);
+  };
+  if (std::ranges::none_of(replica_members, is_change)) throw wording::nothing_to_update();
+}
+
 bool reads_differ(const engine::Capacity& own, const engine::Capacity& theirs) {
   return own.provisioned.read != theirs.provisioned.read ||
          read_maximum(own) != read_maximum(theirs);
@@ -155,6 +164,7 @@ bool changes_replicas(const Fields& in) {
 engine::TableDescription update_replicas(const Fields& in, const Call& call, const TableArn& arn) {
   const engine::ReplicaChange change = read_replica_change(in);
   check_changes_nothing_else(in, change);
+  check_changes_something(in);
   if (call.is_shared() && !change.created.empty()) {
     throw validation_error(
         "With --shared, every region sees the same tables, so a table cannot have replicas");

@@ -211,6 +211,17 @@ def test_a_strong_table_is_the_same_everywhere_at_once(orders, third):
     assert "MultiRegionConsistency" not in orders.describe()
 
 
+@pytest.mark.parametrize("consistency", ["EVENTUAL", "STRONG"])
+def test_a_consistency_alone_is_no_change(freshet, consistency):
+    plain, strong = create_table(freshet, "plain"), create_table(freshet, "strong")
+    update_replicas(strong, create("us-west-2"), create("us-east-2"), **STRONG)
+    for table in (plain, strong):
+        with refused("ValidationException", "or ReplicaUpdates is required"):
+            update(table, MultiRegionConsistency=consistency)
+    update_replicas(plain, create(EUROPE), MultiRegionConsistency="EVENTUAL")
+    assert replica_statuses(plain) == {EUROPE: "ACTIVE"}
+
+
 def test_a_strong_table_needs_three_near_regions_and_no_items(orders):
     for regions, message in [
         (["us-west-2"], "Unsupported replica count"),
