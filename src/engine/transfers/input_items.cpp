@@ -28,6 +28,15 @@ bool is_blank(std::string_view text) {
   return text.find_first_not_of(" \t\r") == std::string_view::npos;
 }
 
+// Widens the window until it has more than spaces and tabs, or the object ends.
+std::size_t leading_spaces(s3::ObjectReader& object) {
+  std::size_t count = 0;
+  do {
+    count = std::min(object.window().find_first_not_of(" \t", count), object.window().size());
+  } while (count == object.window().size() && object.widen());
+  return count;
+}
+
 std::string read_line(s3::ObjectReader& object) {
   std::size_t end = 0;
   while ((end = object.window().find('\n')) == std::string_view::npos && object.widen()) {
@@ -75,23 +84,27 @@ bool is_utf8(const std::string& text) {
 bool skip_empty_lines(s3::ObjectReader& object) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   const std::int64_t start = object.offset();
-  while (!object.window().empty() || object.widen()) {
-    if (std::cmp_greater(object.offset() - start, s3::ObjectReader::max_window_bytes)) {
-      throw s3::BadContent("it has megabytes of empty lines");
-    }
+  while (std::cmp_less_equal(object.offset() - start, s3::ObjectReader::max_window_bytes)) {
+    // Spaces are passed only with their line, since they may begin a row's first cell.
+    const std::size_t spaces = leading_spaces(object);
     const std::string_view text = object.window();
-    std::size_t skipped = std::min(text.find_first_not_of("\r\n"), text.size());
+    if (spaces == text.size()) {
+      object.advance(std::ssize(text));
+      return false;
+    }
+    const std::string_view blank = text.substr(0, text.find_first_not_of(" \t\r\n", spaces));
+    const std::size_t last_break = blank.find_last_of("\r\n");
+    std::size_t skipped = last_break == std::string_view::npos ? 0 : last_break + 1;
     // Files that were joined may each have begun with one.
     if (text.starts_with(byte_order_mark)) skipped = byte_order_mark.size();
     if (skipped == 0) return true;
     object.advance(static_cast<std::int64_t>(skipped));
   }
-  return false;
+  throw s3::BadContent("it has megabytes of empty lines");
 }
 
-std::optional<InputPut> read_json_put(s3::ObjectReader& object, bool is_bulk_put) {
+InputPut read_json_put(s3::ObjectReader& object, bool is_bulk_put) {
   const std::string text = read_line(object);
-  if (is_blank(text)) return std::nullopt;
   const JsonDocument document = parse_line(text);
   const JsonView line = document.root();
   if (!line.is(JsonKind::Object)) throw s3::BadContent("the line is not a JSON object");
@@ -100,7 +113,7 @@ std::optional<InputPut> read_json_put(s3::ObjectReader& object, bool is_bulk_put
   const std::optional<JsonView> item = member_of(line, "Item", JsonKind::Object);
   if (!item) throw validation_error(R"(The line has no member "Item")");
   Put put(read_item(*item));
-  return InputPut{std::move(put), std::move(condition)};
+  return {std::move(put), std::move(condition)};
 }
 
 std::vector<std::string> read_csv_cells(s3::ObjectReader& object, char delimiter) {

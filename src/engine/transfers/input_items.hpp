@@ -8,7 +8,7 @@
 #include "engine/write/write_request.hpp"
 #include "s3/object_reader.hpp"
 
-// Turns the lines of an object into items. A blank line or row gives no item and no cells. These
+// Turns the lines of an object into items. A blank row gives no item and no cells. These
 // throw s3::BadContent for a line that cannot be parsed, which ends the object, and ApiError for an
 // item that is only invalid. Either way, the reader has then passed that line if it could find its
 // end.
@@ -19,11 +19,12 @@ struct InputPut {
   std::optional<expression::Condition> condition;
 };
 
-// Returns whether the object has more than empty lines left.
+// Passes lines that have nothing but spaces, and returns whether the object has more. Call it
+// before reading each line.
 bool skip_empty_lines(s3::ObjectReader& object);
 
 // A line of an export. A bulk put's may have a condition, and must have no unknown member.
-std::optional<InputPut> read_json_put(s3::ObjectReader& object, bool is_bulk_put);
+InputPut read_json_put(s3::ObjectReader& object, bool is_bulk_put);
 
 std::vector<std::string> read_csv_cells(s3::ObjectReader& object, char delimiter);
 // `keys` gives the types of the columns that are not text.

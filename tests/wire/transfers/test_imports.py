@@ -114,6 +114,20 @@ def test_endless_input_fails_its_job_within_bounded_memory(server, account, buck
     assert int(re.search(r"VmHWM:\s*(\d+)", status)[1]) < 256 * 1024
 
 
+@pytest.mark.parametrize("input_format", ["DYNAMODB_JSON", "CSV"])
+def test_megabytes_of_lines_with_only_spaces_fail_the_job(server, account, bucket, input_format):
+    bucket.write("spaces", (b" " * 1000 + b"\t\r\n") * 10_000)
+    logged = len(server.log)
+    assert outcome(import_(account, InputFormat=input_format)) == ("ItemValidationError", 1, 0, 1)
+    assert "megabytes of empty lines" in server.log[logged:]
+
+
+def test_spaces_that_begin_a_row_belong_to_its_first_cell(account, bucket):
+    bucket.write("a", "id\n \n  a\n\t")
+    assert outcome(import_csv(account)) == ("COMPLETED", 1, 1, 0)
+    assert list(Table(account, "imported").items()) == ["  a"]
+
+
 def test_a_running_import_keeps_its_token_and_can_lose_its_name(account, delayed, bucket):
     bucket.write("a", json_lines(TEN))
     with delayed():
