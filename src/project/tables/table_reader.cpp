@@ -94,9 +94,7 @@ class TableReader {
     const auto replicas = table_.maps("Replicas");
     Properties& local = local_replica(replicas);
     for (Properties& replica : replicas) {
-      // A lone replica is taken for the local one, whatever its region.
-      const bool is_other = replicas.size() > 1 && !is_here(replica);
-      if (!is_other) continue;
+      if (is_here(replica)) continue;
       replica.if_known("a replica", [&] {
         const std::string region = replica["Region"].text();
         read_replica(replica);
@@ -208,7 +206,8 @@ class TableReader {
     return replica && replica["Region"].text_or_placeholder() == scope_.workspace().owner().region;
   }
 
-  // The replica in the project's region or, if there is none, the first.
+  // The replica in the project's region or, if there is none, the first. Seeds and handlers need
+  // the table in that region.
   Properties& local_replica(const std::vector<std::reference_wrapper<Properties>>& replicas) {
     for (Properties& replica : replicas) {
       if (is_here(replica)) return replica;
@@ -216,8 +215,9 @@ class TableReader {
     if (replicas.empty()) return nothing_;
     scope_.workspace().warn(
         table_["Replicas"].origin(),
-        fmt::format("no replica of {} is in {}, so it is made there with the settings of the first",
-                    client::text_at(request_, {"TableName"}), scope_.workspace().owner().region));
+        fmt::format(
+            "no replica of {} is in {}, so it is made there too, with the settings of the first",
+            client::text_at(request_, {"TableName"}), scope_.workspace().owner().region));
     return replicas.front();
   }
 

@@ -64,6 +64,25 @@ def test_a_templates_replicas_and_destination_follow_its_changes(freshet, apply)
     assert destination_statuses(orders) == ["DISABLED"]
 
 
+def test_a_lone_replica_elsewhere_is_made_and_shares_seeds_and_changes(freshet, run, tmp_path):
+    replica = {"Region": EUROPE, "Tags": [{"Key": "site", "Value": "eu"}]}
+    stream = {"StreamViewType": "KEYS_ONLY"}
+    orders = table_resource("GlobalTable", Replicas=[replica], StreamSpecification=stream)
+    template = write(tmp_path / "template.json", json.dumps({"Resources": {"Orders": orders}}))
+    seed = write(tmp_path / "orders.json", '[{"id": "seeded"}]')
+    command = run(freshet, "apply", "--template", template, "--seed", seed).finish()
+    assert "no replica of orders is in us-east-1, so it is made there too" in command.errors
+    europe = replica_in(Table(freshet), EUROPE)
+    europe.put("abroad")
+    freshet.sweep()
+    assert sorted(europe.items()) == ["abroad", "seeded"]
+    assert tags(europe.account, "orders") == {"site": "eu"}
+    # Handlers read the stream in the project's region.
+    changes = run(freshet, "tail", "orders", *AT_ONCE).finish().lines
+    assert sorted(line[20:].split()[1] for line in changes) == ['id="abroad"', 'id="seeded"']
+    assert run(freshet, "apply", "--template", template).finish().lines == ["orders: unchanged"]
+
+
 def test_a_template_makes_a_strong_table_with_a_witness(freshet, apply):
     strong = {"MultiRegionConsistency": "STRONG", "GlobalTableWitnesses": [{"Region": "us-east-2"}]}
     orders = global_table({"Region": "us-west-2"}, **strong)
