@@ -116,11 +116,9 @@ std::vector<Step> steps_to_add_replicas(const TableSettings& table, const Replic
 }
 
 LiveTable new_replica(const TableSettings& source, const TableArn& arn) {
-  LiveTable replica{.arn = arn.text(), .settings = {.request = source.request}};
-  for (const char* own :
-       {"Tags", "ResourcePolicy", "DeletionProtectionEnabled", "SSESpecification"}) {
-    replica.settings.request.erase(own);
-  }
+  LiveTable replica{.arn = arn.text(), .settings = source.for_new_replica()};
+  // A key belongs to one region, so any that is wanted must be set as an override.
+  replica.settings.request.erase("SSESpecification");
   return replica;
 }
 

@@ -29,6 +29,14 @@ struct TableSettings {
   std::optional<std::int64_t> recovery_days;
   std::optional<Destination> destination;
 
+  // What a replica takes from its source: the request, less the members that are a region's own.
+  TableSettings for_new_replica() const {
+    TableSettings replica{.request = request};
+    for (const char* own : {"Tags", "ResourcePolicy", "DeletionProtectionEnabled"})
+      replica.request.erase(own);
+    return replica;
+  }
+
   bool operator==(const TableSettings&) const = default;
 };
 

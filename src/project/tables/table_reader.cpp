@@ -357,11 +357,7 @@ void read_custom_replica(const Resource& resource, Scope& scope,
     return;
   }
   if (region.text() == scope.workspace().owner().region) return;
-  // It has only those of the table's settings that are synced.
-  TableSettings replica{.request = table->settings.request};
-  for (const char* local : {"Tags", "ResourcePolicy", "DeletionProtectionEnabled"})
-    replica.request.erase(local);
-  table->replicas.by_region[region.text()] = std::move(replica);
+  table->replicas.by_region[region.text()] = table->settings.for_new_replica();
   add_stream_for_replicas(*table);
 }
 
