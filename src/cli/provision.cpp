@@ -9,7 +9,6 @@
 
 #include "auth/authorization.hpp"
 #include "cli/local_api.hpp"
-#include "client/consumer/kinesis_source.hpp"
 #include "client/sdk/api_client.hpp"
 #include "client/seed/seeds.hpp"
 #include "project/apply/deployment.hpp"
@@ -74,15 +73,11 @@ void provision(const project::Project& project, const ProvisionOptions& options,
   const std::string_view tense = options.dry_run ? "would be " : "";
   if (!options.dry_run) deployment.perform(seeds);
   std::set<std::string> replaced;
-  for (std::size_t i = 0; i < changes.size(); ++i) {
-    const std::size_t tables = project.tables().size();
-    const std::string name = i < tables ? project.tables()[i].name
-                                        : std::string(client::kinesis_prefix) +
-                                              project.kinesis_streams()[i - tables].name;
-    for (const std::string& warning : changes[i].warnings)
-      report(fmt::format("{}{}: {}", warning_prefix, name, warning));
-    report(fmt::format("{}: {}", name, account_of_change(changes[i], tense)));
-    if (changes[i].verdict == Verdict::Replace) replaced.insert(name);
+  for (const project::TableChange& change : changes) {
+    for (const std::string& warning : change.warnings)
+      report(fmt::format("{}{}: {}", warning_prefix, change.name, warning));
+    report(fmt::format("{}: {}", change.name, account_of_change(change, tense)));
+    if (change.verdict == Verdict::Replace) replaced.insert(change.name);
   }
   for (client::SeedOutcome& outcome :
        options.dry_run ? seeds.preview(server) : seeds.write(server, stop)) {

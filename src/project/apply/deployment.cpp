@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "client/consumer/kinesis_source.hpp"
 #include "project/apply/kinesis_streams.hpp"
 #include "project/apply/replica_steps.hpp"
 #include "project/apply/shapes.hpp"
@@ -233,6 +234,7 @@ std::vector<TableChange> Deployment::rehearse(const client::Endpoint& scratch) c
   for (const DeclaredTable& table : project_.tables()) {
     on_scratch(table, [&] { declared.carry_out({declared.plan(table, as_declared, false)}); });
     TableChange& change = changes.emplace_back(real.plan(table, owner, may_replace_).change);
+    change.name = table.name;
     warn_of_missing_stream(table.settings, "", project_, real, change);
     for (const auto& [region, replica] : table.replicas.by_region) {
       if (owner.region != shared_region)
@@ -251,6 +253,7 @@ std::vector<TableChange> Deployment::rehearse(const client::Endpoint& scratch) c
   for (const DeclaredStream& stream : project_.kinesis_streams()) {
     on_scratch(stream, [&] { apply_stream(declared.in(), stream, stop_); });
     changes.push_back(change_for_stream(real.in(), stream, stop_));
+    changes.back().name = std::string(client::kinesis_prefix) + stream.name;
   }
   return changes;
 }

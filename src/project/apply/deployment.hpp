@@ -21,6 +21,8 @@ struct TableChange {
   std::string details;
   // What will not be as declared.
   std::vector<std::string> warnings;
+  // The table's name, or "kinesis:" and the stream's.
+  std::string name;
 };
 
 TableChange update_by(const std::vector<Step>& steps);
