@@ -29,12 +29,6 @@ using Outcome = StreamReader::Outcome;
 constexpr auto stream_search_interval = 200ms;
 constexpr Duration retry_timeout_without_follow = 2s;
 
-std::optional<Namespace> owner_of_stream(std::string_view stream_arn) {
-  if (const auto arn = KinesisArn::parse(plain_arn(stream_arn))) return arn->owner;
-  if (const auto arn = StreamArn::parse(stream_arn)) return arn->owner;
-  return std::nullopt;
-}
-
 // With the wrong keys, a checkpoint's stream would look like that of a table since recreated.
 void require_same_owner(std::string_view last_arn, std::string_view next_arn) {
   const auto last = owner_of_stream(last_arn);

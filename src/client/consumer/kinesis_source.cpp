@@ -40,6 +40,12 @@ std::string_view plain_arn(std::string_view stream_arn) {
   return stream_arn.substr(0, stream_arn.find('@'));
 }
 
+std::optional<Namespace> owner_of_stream(std::string_view stream_arn) {
+  if (const auto arn = KinesisArn::parse(plain_arn(stream_arn))) return arn->owner;
+  if (const auto arn = StreamArn::parse(stream_arn)) return arn->owner;
+  return std::nullopt;
+}
+
 std::string current_kinesis_stream(ApiClient& api, std::string_view source) try {
   const Json answer = api.call_kinesis("DescribeStreamSummary",
                                        {{"StreamName", source.substr(kinesis_prefix.size())}});

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "client/consumer/stream_listing.hpp"
+#include "model/ids.hpp"
 
 namespace freshet::client {
 
@@ -14,6 +15,9 @@ bool is_kinesis_source(std::string_view text);
 
 // Without any time of creation. A table's stream keeps its ARN whole.
 std::string_view plain_arn(std::string_view stream_arn);
+
+// The account and region in the ARN of either kind of stream. Nullopt if it is neither.
+std::optional<Namespace> owner_of_stream(std::string_view stream_arn);
 
 // The ARN, with its time, of the stream that has this name now. Empty unless there is an ACTIVE
 // one.

@@ -19,9 +19,7 @@ std::string to_the_second(Instant instant) { return format_timestamp(instant).su
 
 // There is no real function, but readers of these reports expect a well-formed ARN.
 std::string function_arn(std::string_view stream_arn, const std::string& name) {
-  const auto kinesis = KinesisArn::parse(stream_arn);
-  const Namespace owner =
-      kinesis ? kinesis->owner : StreamArn::parse(stream_arn).value_or(StreamArn()).owner;
+  const Namespace owner = owner_of_stream(stream_arn).value_or(Namespace());
   return "arn:aws:lambda:" + owner.region + ':' + owner.account + ":function:" + name;
 }
 
@@ -79,7 +77,7 @@ std::string failure_report(const Batch& batch, const Loss& loss, const std::stri
   return json_text({
       {"requestContext",
        {{"requestId", new_request_id()},
-        {"functionArn", function_arn(plain_arn(batch.stream_arn), function_name)},
+        {"functionArn", function_arn(batch.stream_arn, function_name)},
         {"condition", loss.condition},
         {"approximateInvokeCount", loss.invocations}}},
       {"responseContext",
