@@ -10,6 +10,8 @@ import pytest
 
 from harness.checks import eventually
 from harness.tables import events
+from harness.templates import write
+from pytest_freshet import Server
 from pytest_freshet.server import clean_environment, find_binary
 
 
@@ -86,6 +88,24 @@ def run(tmp_path):
     for command in commands:
         command.kill()
         print(command.errors)  # pytest shows this if the test failed
+
+
+@pytest.fixture(scope="module")
+def memory_server():
+    server = Server.serve()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def apply(account, run, tmp_path):
+    """`apply(text, *flags)` starts `freshet apply` on a template with that text."""
+
+    def apply(text, *flags, env=None):
+        path = write(tmp_path / "template.yaml", text)
+        return run(account, "apply", "--template", path, *flags, env=env)
+
+    return apply
 
 
 @pytest.fixture

@@ -72,3 +72,11 @@ def tags(account, name):
 def units(holder):
     throughput = holder["ProvisionedThroughput"]
     return throughput["ReadCapacityUnits"], throughput["WriteCapacityUnits"]
+
+
+def created(command):
+    return [line.removesuffix(": created") for line in command.finish().lines]
+
+
+def doubling(first, step, count=60):
+    return "".join([f"  a0: {first}\n", *(f"  a{i + 1}: {step(i)}\n" for i in range(count))])
