@@ -39,3 +39,15 @@ freshet_fuzz(iterator USES freshet_engine_format ONLY engine/format/shard_iterat
 freshet_fuzz(authorization USES freshet_auth ONLY auth/authorization.cpp http/message.cpp)
 freshet_fuzz(filter USES freshet_client
   ONLY client/trigger/filter_pattern.cpp client/sdk/json.cpp)
+freshet_fuzz(text USES freshet_client freshet_engine_schema)
+freshet_fuzz(stored USES freshet_api freshet_engine_upgrade freshet_engine_format)
+freshet_fuzz(seed USES freshet_client)
+freshet_fuzz(import USES freshet_engine_transfers freshet_engine_write)
+freshet_fuzz(template USES freshet_project)
+
+# A template can name any file, so this fuzzer has its own auth::read_text_file. The linker passes
+# over the library's only if that is in an object of its own.
+if(TARGET fuzz_template)
+  target_compile_definitions(fuzz_template PRIVATE FRESHET_CONFINE_READING)
+  set_target_properties(freshet_auth PROPERTIES UNITY_BUILD OFF)
+endif()

@@ -2,17 +2,32 @@
 
 #include <doctest/doctest.h>
 
+#include "base/ascii.hpp"
 #include "target.hpp"
 
 namespace freshet::fuzz {
 namespace {
 
+// A '%' and two hex digits stand for a byte, as they do for scripts/fuzz.
+std::string unescaped(std::string_view line) {
+  std::string input;
+  while (!line.empty()) {
+    const auto byte = line.size() >= 3 && line.front() == '%'
+                          ? parse_whole<unsigned char>(line.substr(1, 2), 16)
+                          : std::nullopt;
+    input += byte ? static_cast<char>(*byte) : line.front();
+    line.remove_prefix(byte ? 3 : 1);
+  }
+  return input;
+}
+
 // A corpus has one input on each line.
 void replay(const std::string& name, Target target) {
   std::ifstream corpus(FRESHET_CORPUS "/" + name + ".txt");
   std::size_t accepted = 0;
-  for (std::string input; std::getline(corpus, input);) {
-    INFO(input);
+  for (std::string line; std::getline(corpus, line);) {
+    INFO(line);
+    const std::string input = unescaped(line);
     if (accepts(target, input)) ++accepted;
     for (std::size_t length = 0; length < input.size(); ++length) {
       accepts(target, input.substr(0, length));

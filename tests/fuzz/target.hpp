@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "model/error.hpp"
 
@@ -29,6 +30,13 @@ inline bool accepts(Target target, std::string_view input) {
   } catch (const ApiError&) {
     return false;
   }
+}
+
+// The text before the first separator, and the text after it, which is empty if there is none.
+inline std::pair<std::string_view, std::string_view> split_at(char separator,
+                                                              std::string_view input) {
+  const std::size_t at = input.find(separator);
+  return {input.substr(0, at), at == std::string_view::npos ? "" : input.substr(at + 1)};
 }
 
 inline void require(bool holds, const char* property) {

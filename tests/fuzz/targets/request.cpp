@@ -1,4 +1,10 @@
+#include <algorithm>
+#include <array>
+#include <map>
 #include <memory>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <fmt/format.h>
 
 #include "base/json.hpp"
 #include "engine/engine.hpp"
@@ -20,26 +26,91 @@ constexpr std::string_view create_table = R"(DynamoDB_20120810.CreateTable {"Tab
                   {"AttributeName": "s", "KeyType": "RANGE"}],
     "GlobalSecondaryIndexes": [{"IndexName": "idx", "Projection": {"ProjectionType": "KEYS_ONLY"},
                                 "KeySchema": [{"AttributeName": "g", "KeyType": "HASH"}]}],
+    "VectorIndexes": [{"IndexName": "vec", "Projection": {"ProjectionType": "ALL"},
+                       "VectorAttribute": {"AttributeName": "v"}, "Dimensions": 2,
+                       "DistanceFunction": "COSINE",
+                       "SearchSchema": [{"AttributeName": "s",
+                                         "SearchSchemaElementType": "INLINE_FILTER"}]}],
     "StreamSpecification": {"StreamEnabled": true, "StreamViewType": "NEW_AND_OLD_IMAGES"}})";
 
-// The filter makes the server parse every item that it has stored.
-constexpr std::string_view scan = R"js(DynamoDB_20120810.Scan {"TableName": "tab",
-    "FilterExpression": "attribute_exists(p)"})js";
+// A request that every server starts with.
+struct Preparation {
+  std::string_view request;
+  // In later requests, the placeholder stands for this member of the answer. No fuzzer could guess
+  // such a value.
+  std::string_view member;
+  std::string_view placeholder;
+};
 
-// The whole server but for its sockets, with one table.
+constexpr auto preparations = std::to_array<Preparation>({
+    {create_table, "LatestStreamArn", "$stream"},
+    {R"(DynamoDB_20120810.PutItem {"TableName": "tab",
+        "Item": {"p": {"S": "v"}, "s": {"N": "1"}, "v": {"L": [{"N": "1"}, {"N": "2"}]}}})"},
+    {R"(DynamoDBStreams_20120810.DescribeStream {"StreamArn": "$stream"})", "ShardId", "$shard"},
+    {R"(DynamoDBStreams_20120810.GetShardIterator {"StreamArn": "$stream", "ShardId": "$shard",
+        "ShardIteratorType": "TRIM_HORIZON"})",
+     "ShardIterator", "$iterator"},
+    {R"(DynamoDB_20120810.CreateBackup {"TableName": "tab", "BackupName": "bak"})", "BackupArn",
+     "$backup"},
+    {R"(Kinesis_20131202.CreateStream {"StreamName": "kin", "ShardCount": 1})"},
+    {R"(Kinesis_20131202.PutRecord {"StreamName": "kin", "PartitionKey": "a", "Data": "YQ=="})",
+     "SequenceNumber", "$kinesis_sequence"},
+    {R"(Kinesis_20131202.GetShardIterator {"StreamName": "kin", "ShardId": "shardId-000000000000",
+        "ShardIteratorType": "TRIM_HORIZON"})",
+     "ShardIterator", "$kinesis_iterator"},
+    {R"(/_freshet/snapshot {"Name": "snap"})"},
+});
+
+// The filter makes the server parse every item that it has stored. No lag hides one from this read.
+constexpr std::string_view scan = R"js(DynamoDB_20120810.Scan {"TableName": "tab",
+    "FilterExpression": "attribute_exists(p)", "ConsistentRead": true})js";
+
+bool is_control(std::string_view input) { return input.starts_with("/_freshet/"); }
+
+// Whether the request, if it succeeds, may remove the table or make later requests fail or wait.
+bool spoils_server(std::string_view input) {
+  constexpr auto beginnings = std::to_array<std::string_view>(
+      {"DynamoDB_20120810.DeleteTable ", "/_freshet/clock", "/_freshet/faults", "/_freshet/reset",
+       "/_freshet/restore", "/_freshet/sweep"});
+  return std::ranges::any_of(beginnings, [&](auto start) { return input.starts_with(start); });
+}
+
+// The first member with that name, at any depth.
+std::string string_member(std::string_view json, std::string_view name) {
+  const std::string opening = fmt::format(R"("{}":")", name);
+  const std::size_t at = json.find(opening);
+  require(at != std::string_view::npos, "a preparation's answer has its member");
+  return std::string(split_at('"', json.substr(at + opening.size())).first);
+}
+
+// The whole server but for its sockets and buckets, with a table, a backup and a Kinesis stream.
 class Server {
  public:
-  Server() { require(ask(create_table).result_int() == 200, "the table is created"); }
+  Server() {
+    for (const auto& [request, member, placeholder] : preparations) {
+      const http::Response response = ask(request);
+      require(response.result_int() == 200, "each preparation succeeds");
+      if (!member.empty()) values_[placeholder] = string_member(response.body(), member);
+    }
+  }
 
-  // X-Amz-Target, a space, and the body.
+  // X-Amz-Target or a control's path, a space, and the body.
   http::Response ask(std::string_view input) {
-    const std::size_t space = input.find(' ');
-    http::Request request(http::Verb::post, "/", 11, std::string(input.substr(space + 1)));
-    request.insert("X-Amz-Target", input.substr(0, space));
-    request.insert("Content-Type", "application/x-amz-json-1.0");
-    request.insert("Authorization",
-                   "AWS4-HMAC-SHA256 Credential=key/20260101/us-east-1/dynamodb/aws4_request, "
-                   "SignedHeaders=host, Signature=0");
+    const auto [target, body] = split_at(' ', input);
+    const bool is_kinesis = target.starts_with("Kinesis");
+    http::Request request(http::Verb::post, is_control(target) ? target : "/", 11,
+                          std::string(body));
+    for (const auto& [placeholder, value] : values_) {
+      boost::replace_all(request.body(), placeholder, value);
+    }
+    if (!is_control(target)) request.insert("X-Amz-Target", target);
+    request.insert("Content-Type",
+                   is_kinesis ? "application/x-amz-json-1.1" : "application/x-amz-json-1.0");
+    request.insert(
+        "Authorization",
+        fmt::format("AWS4-HMAC-SHA256 Credential=key/20260101/us-east-1/{}/aws4_request, "
+                    "SignedHeaders=host, Signature=0",
+                    is_kinesis ? "kinesis" : "dynamodb"));
     return caller_.send(request);
   }
 
@@ -50,7 +121,9 @@ class Server {
       std::string(sqlite::in_memory), storage::Sync::Normal, engine::migrations());
   server::Metrics metrics_;
   engine::Engine engine_{*store_, {}, metrics_};
-  http::Caller caller_{server::make_dispatcher(engine_, metrics_, {})};
+  http::Caller caller_{server::make_dispatcher(engine_, metrics_, {.test_controls = true})};
+  // By placeholder.
+  std::map<std::string_view, std::string> values_;
   std::size_t inputs_ = 0;
 };
 
@@ -61,21 +134,21 @@ bool check(std::string_view input) {
 
   const std::string before = server->ask(scan).body();
   const http::Response response = server->ask(input);
-  require(response.result_int() == 200 || response.result_int() == 400,
+  const unsigned status = response.result_int();
+  require(status == 200 || status == 400 || (status == 404 && is_control(input)),
           "no request is the server's fault");
   const bool has_body = !response.body().empty();
   require(has_body || input.find("agResource ") != std::string_view::npos, "an answer has a body");
   if (has_body) without_refusal([&] { return JsonDocument(response.body()); });
 
-  const http::Response after = server->ask(scan);
-  if (response.result_int() == 200 && input.starts_with("DynamoDB_20120810.DeleteTable ")) {
+  if (status == 200 && spoils_server(input)) {
     server = std::make_unique<Server>();
   } else {
+    const http::Response after = server->ask(scan);
     require(after.result_int() == 200, "whatever is stored can be read");
-    require(response.result_int() == 200 || after.body() == before,
-            "a refused request changes nothing");
+    require(status == 200 || after.body() == before, "a refused request changes nothing");
   }
-  return response.result_int() == 200;
+  return status == 200;
 }
 
 const Registration registration("request", check);
