@@ -1,6 +1,7 @@
 #include "sqlite/checkpointer.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <optional>
 #include <utility>
 
@@ -17,6 +18,9 @@ namespace {
 constexpr int checkpoint_pages = 4000;
 // Past this the writer waits for the thread, or it could outrun the disk.
 constexpr int overdue_pages = 8000;
+// Each pass copies what was written during the one before, and so is shorter.
+constexpr int max_passes = 4;
+constexpr int few_pages = 100;
 constexpr int pages_in_a_megabyte = 256;
 constexpr int alarming_pages = 32 * pages_in_a_megabyte;
 
@@ -27,16 +31,15 @@ int copy_log(sqlite3* database) {
   return std::max(copied, 0);
 }
 
-// Each pass copies what was written during the one before, and so is shorter.
-void copy_most_of_log(Connection& connection) {
-  constexpr int max_passes = 4;
-  constexpr int few_pages = 100;
-  for (int pass = 0, copied = 0; pass < max_passes; ++pass) {
-    const int before = std::exchange(copied, copy_log(connection.handle()));
-    // SQLite syncs only a checkpoint that reaches the log's end, which would be the writer's.
-    connection.sync_database();
-    if (copied - before < few_pages) return;
-  }
+// SQLite syncs only a checkpoint that reaches the log's end, which would leave it all to the
+// writer.
+int copy_and_sync(const Connection& connection) {
+  const int copied = copy_log(connection.handle());
+  if (connection.sync_database()) return copied;
+  // The system may have dropped pages that SQLite now counts as copied. A restart copies them
+  // again.
+  log::error("Cannot sync the database's file. Stopping at once, while its log has every write");
+  std::_Exit(EXIT_FAILURE);
 }
 
 }  // namespace
@@ -53,7 +56,7 @@ Checkpointer::Checkpointer(std::string path, Connection& writer)
 Checkpointer::~Checkpointer() {
   {
     const Lock lock(mutex_);
-    stage_ = Stage::Stopping;
+    is_stopping_ = true;
   }
   changed_.notify_all();
   thread_.join();
@@ -63,23 +66,25 @@ void Checkpointer::after_commit(sqlite3* database, int log_pages) noexcept {
   const int earlier_pages = std::min(std::exchange(last_log_pages_, log_pages), log_pages);
   if (log_pages < checkpoint_pages) {
     warned_of_pages_ = 0;
-    const Lock lock(mutex_);
-    // The thread has copied all of the log by itself.
-    if (stage_ == Stage::NearlyCopied) stage_ = Stage::Idle;
+    passes_ = 0;
   } else if (is_nearly_copied(log_pages)) {
     // One of our own reads may overlap this commit, so only the pages of earlier ones count.
     warn_if_stuck(earlier_pages - copy_log(database), log_pages);
   }
 }
 
+// A pass starts only while some pages are uncopied, which keeps the writer from resetting the log
+// under it. Before SQLite 3.51.3, that race could lose commits.
 bool Checkpointer::is_nearly_copied(int log_pages) {
   Lock lock(mutex_);
-  if (stage_ == Stage::Idle) {
-    stage_ = Stage::Copying;
-    changed_.notify_all();
-  }
-  while (stage_ == Stage::Copying && log_pages >= overdue_pages) lock.wait(changed_);
-  return stage_ == Stage::NearlyCopied;
+  while (is_copying_ && log_pages >= overdue_pages) lock.wait(changed_);
+  if (is_copying_) return false;
+  const int pages_left = passes_ == 0 ? log_pages : log_pages - copied_pages_;
+  if (pages_left <= few_pages || passes_ == max_passes || log_pages >= overdue_pages) return true;
+  ++passes_;
+  is_copying_ = true;
+  changed_.notify_all();
+  return false;
 }
 
 void Checkpointer::warn_if_stuck(int stuck_pages, int log_pages) noexcept try {
@@ -93,27 +98,30 @@ void Checkpointer::warn_if_stuck(int stuck_pages, int log_pages) noexcept try {
   warned_of_pages_ = 0;
 }
 
+bool Checkpointer::wait_for_pass() {
+  Lock lock(mutex_);
+  while (!is_copying_ && !is_stopping_) lock.wait(changed_);
+  return !is_stopping_;
+}
+
 void Checkpointer::run() {
   std::optional<Connection> connection;
-  for (;;) {
-    {
-      Lock lock(mutex_);
-      while (stage_ != Stage::Copying && stage_ != Stage::Stopping) lock.wait(changed_);
-      if (stage_ == Stage::Stopping) return;
-    }
+  while (wait_for_pass()) {
+    int copied = 0;
     try {
       if (!connection) {
         // Reading the schema is what makes a connection open the log.
         connection.emplace(path_).execute(
             "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; SELECT 1 FROM sqlite_schema");
       }
-      copy_most_of_log(*connection);
+      copied = copy_and_sync(*connection);
     } catch (const std::exception&) {
-      // The writer copies whatever is left, so a failure here costs only time.
+      // Nothing has been copied, and the writer will do it all.
       connection.reset();
     }
     const Lock lock(mutex_);
-    if (stage_ == Stage::Copying) stage_ = Stage::NearlyCopied;
+    copied_pages_ = copied;
+    is_copying_ = false;
     changed_.notify_all();
   }
 }

@@ -21,22 +21,26 @@ class Checkpointer {
   ~Checkpointer();
 
  private:
-  enum class Stage { Idle, Copying, NearlyCopied, Stopping };
-
   void after_commit(sqlite3* database, int log_pages) noexcept;
-  // Sets the thread to work if it has yet to, and waits for it only if the log is far too long.
+  // Keeps the thread at work, and returns true once the rest is for the writer to copy.
   bool is_nearly_copied(int log_pages);
   void warn_if_stuck(int stuck_pages, int log_pages) noexcept;
   void run();
+  bool wait_for_pass();
 
   const std::string path_;
   int last_log_pages_ = 0;
   // The pages that could not be copied when the last warning was given. Zero if they since have.
   int warned_of_pages_ = 0;
+  // How many passes over the log the thread has been asked for, since the log was last short.
+  int passes_ = 0;
 
   Mutex mutex_;
   std::condition_variable changed_;
-  Stage stage_ GUARDED_BY(mutex_) = Stage::Idle;
+  bool is_copying_ GUARDED_BY(mutex_) = false;
+  bool is_stopping_ GUARDED_BY(mutex_) = false;
+  // How many of the log's pages the database had after the last pass.
+  int copied_pages_ GUARDED_BY(mutex_) = 0;
   std::thread thread_;
 };
 

@@ -121,9 +121,7 @@ void Connection::sync_log() const {
   }
 }
 
-void Connection::sync_database() const {
-  if (!sync_file(handle(), SQLITE_FCNTL_FILE_POINTER)) throw storage::Error("cannot sync the file");
-}
+bool Connection::sync_database() const { return sync_file(handle(), SQLITE_FCNTL_FILE_POINTER); }
 
 void Connection::Close::operator()(sqlite3* database) const { sqlite3_close_v2(database); }
 

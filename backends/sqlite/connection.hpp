@@ -85,7 +85,8 @@ class Connection final : public storage::MigrationTarget {
   // Makes the commits so far survive a power cut, whatever PRAGMA synchronous says.
   // Throws OutcomeUnknown if it cannot.
   void sync_log() const;
-  void sync_database() const;
+  // Returns whether the file has reached the disk.
+  bool sync_database() const;
 
   sqlite3* handle() const { return handle_.get(); }
 

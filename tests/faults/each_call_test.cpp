@@ -155,8 +155,7 @@ void fail_each_call(Backend backend, Kind kind, const Work& work) {
 
 // With `only`, it leaves out the other work.
 void fail_each_call(Backend backend, Kind kind, const std::string& only = {}) {
-  static const bool installed = (faults::install(), true);
-  REQUIRE(installed);
+  faults::install();
   for (const Work& work : all_work()) {
     if (only.empty() || work.name == only) fail_each_call(backend, kind, work);
   }

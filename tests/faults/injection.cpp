@@ -42,6 +42,15 @@ int failing(sqlite3_file* file, Arguments... arguments) {
   return must_fail(Kind::FileCall) ? Error : (usual->*Method)(file, arguments...);
 }
 
+std::atomic<bool (*)()> allows_database_sync;
+
+int sync_if_allowed(sqlite3_file* file, int flags) {
+  // A log's methods have no shared memory.
+  const auto allows = file->pMethods->xShmMap == nullptr ? nullptr : allows_database_sync.load();
+  if (allows != nullptr && !allows()) return SQLITE_IOERR_FSYNC;
+  return failing<&sqlite3_io_methods::xSync, SQLITE_IOERR_FSYNC>(file, flags);
+}
+
 int open_failing(sqlite3_vfs* /*vfs*/, const char* name, sqlite3_file* file, int flags,
                  int* granted) {
   static std::mutex mutex;
@@ -58,7 +67,7 @@ int open_failing(sqlite3_vfs* /*vfs*/, const char* name, sqlite3_file* file, int
     methods = {*file->pMethods, file->pMethods};
     methods.xRead = failing<&sqlite3_io_methods::xRead, SQLITE_IOERR_READ>;
     methods.xWrite = failing<&sqlite3_io_methods::xWrite, SQLITE_FULL>;
-    methods.xSync = failing<&sqlite3_io_methods::xSync, SQLITE_IOERR_FSYNC>;
+    methods.xSync = sync_if_allowed;
     methods.xTruncate = failing<&sqlite3_io_methods::xTruncate, SQLITE_IOERR_TRUNCATE>;
   }
   file->pMethods = &methods;
@@ -68,6 +77,7 @@ int open_failing(sqlite3_vfs* /*vfs*/, const char* name, sqlite3_file* file, int
 }  // namespace
 
 void install() {
+  if (usual_vfs != nullptr) return;
   sqlite3_config(SQLITE_CONFIG_GETMALLOC, &usual_memory);
   sqlite3_mem_methods memory = usual_memory;
   memory.xMalloc = [](int bytes) {
@@ -89,6 +99,8 @@ void arm(Kind kind, int skips) {
   armed_kind = kind;
   calls_left = skips;
 }
+
+void watch_database_syncs(bool (*allows)()) { allows_database_sync = allows; }
 
 bool disarm() { return calls_left.exchange(-1) < 0; }
 

@@ -14,12 +14,16 @@ enum class Kind {
   LostAnswer,
 };
 
-// Call once, before SQLite is first used.
+// Call before SQLite is first used. Further calls do nothing.
 void install();
 
 // Makes one call of that kind fail, on any thread, once `skips` others have passed.
 void arm(Kind kind, int skips);
 // Returns whether the call has failed.
 bool disarm();
+
+// From now on, `allows()` is called before each sync of a database's own file, on the thread that
+// syncs. The sync fails if it returns false. Null allows them all.
+void watch_database_syncs(bool (*allows)());
 
 }  // namespace freshet::faults
