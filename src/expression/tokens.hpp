@@ -50,9 +50,8 @@ class Tokens {
   // These return a coming token, and only take() moves past it. At the end, they return End.
   const Token& peek(std::size_t ahead = 0) const;
   const Token& take();
-  // The token that was taken last. There must be one.
-  const Token& previous() const { return tokens_[position_ - 1]; }
-  bool at_start() const { return position_ == 0; }
+  // The token that was taken last, or End if none has been.
+  const Token& previous() const { return position_ == 0 ? tokens_.back() : tokens_[position_ - 1]; }
   // Takes the next token if it is that symbol or keyword.
   bool accept(std::string_view spelling);
   bool at_end() const { return peek().kind == Token::Kind::End; }

@@ -84,6 +84,7 @@ TEST_CASE("a bad statement is refused") {
   for (const auto& [text, beginning] : std::vector<Case>{
            {"", malformed + "Expected data manipulation"},
            {"DROP TABLE t", malformed + "Expected data manipulation"},
+           {"= 1", malformed},
            {"SELECT * FROM", malformed + "Unexpected term"},
            {"SELECT * FROM my-table", "Unexpected from source"},
            {"SELECT FROM t", malformed + "Unexpected keyword"},

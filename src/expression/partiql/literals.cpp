@@ -164,7 +164,7 @@ std::string Literals::position(const Token& token) const { return position_of(to
 
 // The next token stands where a term should start.
 ApiError Literals::syntax_error() const {
-  if (tokens_.at_end() && !tokens_.at_start() && is_infix_operator(tokens_.previous())) {
+  if (tokens_.at_end() && is_infix_operator(tokens_.previous())) {
     return wording::missing_right_operand();
   }
   if (is_infix_operator(tokens_.peek())) return wording::unexpected_operator();
