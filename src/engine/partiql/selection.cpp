@@ -59,8 +59,13 @@ expression::Projection attributes_behind(const expression::Projection& columns) 
 std::size_t add_items(Selection& selection, Page& page, const partiql::Select& select) {
   std::size_t bytes = 0;
   for (StoredItem& item : page.items) {
-    bytes += item.size_bytes();
-    if (select.columns) item = StoredItem(partiql::select_columns(*select.columns, item.parse()));
+    if (select.columns) {
+      const Item attributes = item.parse();
+      bytes += size_bytes(attributes);
+      item = StoredItem(partiql::select_columns(*select.columns, attributes));
+    } else {
+      bytes += item.size_bytes();
+    }
     selection.items.push_back(std::move(item));
   }
   return bytes;
