@@ -23,7 +23,10 @@ bool is_chosen(const Value& choice, std::string_view category) {
 // Why the file cannot seed the table. Empty if it can.
 std::string obstacle_to(const client::SeedSource& source, const Project& project) {
   if (is_code(source.path)) return "it is code, which Freshet does not run";
-  if (!std::filesystem::exists(source.path)) return "there is no such file";
+  std::error_code error;
+  if (!std::filesystem::exists(source.path, error)) {
+    return error ? error.message() : "there is no such file";
+  }
   const auto is_its_table = [&](const DeclaredTable& table) {
     return table.name == source.table || table.logical_id == source.table;
   };

@@ -11,6 +11,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// A template can name a path that the system refuses, such as one that is too long.
+fs::file_type type_of(const fs::path& path) {
+  std::error_code ignored;
+  return fs::status(path, ignored).type();
+}
+
 // The folder of a function's or a layer's resource, whose `location` is its Code, CodeUri, Content
 // or ContentUri. Nullopt if that is only in S3.
 std::optional<fs::path> local_folder(const Stack& stack, const Resource& resource,
@@ -23,12 +29,14 @@ std::optional<fs::path> local_folder(const Stack& stack, const Resource& resourc
     if (path.starts_with("s3://")) return std::nullopt;
     // SAM lets it name the one file of code.
     const fs::path place = stack.folder() / path;
-    return place.extension() != ".zip" && fs::is_regular_file(place) ? place.parent_path() : place;
+    return place.extension() != ".zip" && type_of(place) == fs::file_type::regular
+               ? place.parent_path()
+               : place;
   }
   // An app that CDK's own command did not synthesise has no such metadata, but the key tells.
   if (location["S3Key"].kind() != Kind::Text) return std::nullopt;
   fs::path asset = stack.folder() / ("asset." + fs::path(location["S3Key"].text()).stem().string());
-  return fs::is_directory(asset) ? std::optional(asset) : std::nullopt;
+  return type_of(asset) == fs::file_type::directory ? std::optional(asset) : std::nullopt;
 }
 
 // Nullopt for a layer that is only in AWS, whose packages the interpreter must then have.
@@ -134,7 +142,8 @@ client::Target code_of_resource(const DeclaredFunction& function) {
 
   // What must be compiled is run from where `sam build` has left it.
   const fs::path built = stack.folder() / ".aws-sam/build" / function.id;
-  if (code.is_compiled() && !fs::exists(code.folder / code.program()) && fs::exists(built)) {
+  if (code.is_compiled() && type_of(code.folder / code.program()) == fs::file_type::not_found &&
+      type_of(built) == fs::file_type::directory) {
     code.folder = built;
   }
 
