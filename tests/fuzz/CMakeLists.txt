@@ -36,7 +36,7 @@ freshet_fuzz(expression USES freshet_expression)
 freshet_fuzz(partiql USES freshet_expression)
 freshet_fuzz(request USES freshet_server freshet_sqlite freshet_engine_upgrade)
 freshet_fuzz(iterator USES freshet_engine_format ONLY engine/format/shard_iterator.cpp)
-freshet_fuzz(authorization USES freshet_auth ONLY auth/authorization.cpp http/message.cpp)
+freshet_fuzz(authorization USES freshet_auth)
 freshet_fuzz(filter USES freshet_client
   ONLY client/trigger/filter_pattern.cpp client/sdk/json.cpp)
 freshet_fuzz(text USES freshet_client freshet_engine_schema)

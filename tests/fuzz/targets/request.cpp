@@ -2,6 +2,7 @@
 #include <array>
 #include <map>
 #include <memory>
+#include <utility>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
@@ -94,9 +95,11 @@ class Server {
     }
   }
 
-  // X-Amz-Target or a control's path, a space, and the body.
+  // X-Amz-Target or a control's path, a space, and the body. Each form feed after that begins
+  // one more header, as NAME:VALUE.
   http::Response ask(std::string_view input) {
-    const auto [target, body] = split_at(' ', input);
+    auto [call, headers] = split_at('\f', input);
+    const auto [target, body] = split_at(' ', call);
     const bool is_kinesis = target.starts_with("Kinesis");
     http::Request request(http::Verb::post, is_control(target) ? target : "/", 11,
                           std::string(body));
@@ -111,6 +114,12 @@ class Server {
         fmt::format("AWS4-HMAC-SHA256 Credential=key/20260101/us-east-1/{}/aws4_request, "
                     "SignedHeaders=host, Signature=0",
                     is_kinesis ? "kinesis" : "dynamodb"));
+    while (!headers.empty()) {
+      const auto [header, rest] = split_at('\f', std::exchange(headers, {}));
+      const auto [name, value] = split_at(':', header);
+      request.set(name, value);
+      headers = rest;
+    }
     return caller_.send(request);
   }
 
@@ -135,6 +144,12 @@ bool check(std::string_view input) {
   const std::string before = server->ask(scan).body();
   const http::Response response = server->ask(input);
   const unsigned status = response.result_int();
+  if (input.find('\f') != std::string_view::npos) {
+    // Headers can ask for other refusals, for a compressed answer, or for any other operation.
+    require(status < 500, "no header is the server's fault");
+    if (status == 200) server = std::make_unique<Server>();
+    return status == 200;
+  }
   require(status == 200 || status == 400 || (status == 404 && is_control(input)),
           "no request is the server's fault");
   const bool has_body = !response.body().empty();
