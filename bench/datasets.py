@@ -73,14 +73,14 @@ def order_line(key: int, line: int) -> dict[str, object]:
     }
 
 
-def order(key: int, stage: int = 0) -> Item:
-    """A nested item of 2 KB. Its next stage has another status, and expires a day later."""
+def order(key: int) -> Item:
+    """A nested item of 2 KB."""
     attributes = {
         "customer": f"customer-{key % 997:04}",
-        "status": STATUSES[(key + stage) % 2],
+        "status": STATUSES[key % 2],
         "warehouse": f"warehouse-{key % 12:02}",
         "placed": 1_700_000_000 + key,
-        "expires": 4_000_000_000 + key + stage * 86_400,
+        "expires": 4_000_000_000 + key,
         "serial": "0" * 16,
         "lines": [order_line(key, line) for line in range(8)],
         "shipping": address(key),

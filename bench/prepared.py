@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
-from bench.datasets import CITIES, INDEXED_ORDERS, ORDERS, SERIAL, item, key_of, order
+from bench.datasets import CITIES, INDEXED_ORDERS, ORDERS, SERIAL, Item, item, key_of, order
 from bench.target import Target, WrongAnswer, count_records, headers_for
 from bench.workloads import KEYS, Sample, Workload
 
@@ -77,10 +77,11 @@ def shuffled(count: int) -> list[int]:
 
 
 def put_orders(table: str, keys: int) -> list[Call]:
-    """Each put moves its order on a stage, and so moves an index entry and its expiry."""
+    """Each put has a new status, which moves an index entry, and a new expiry."""
+    # This is a time in 2096, which is later for a higher serial.
+    changes = {"status": {"S": SERIAL}, "expires": {"N": f"4{SERIAL}E-7"}}
     return [
-        Call("PutItem", {"TableName": table, "Item": order(key, stage) | {"serial": {"S": SERIAL}}})
-        for stage in (1, 0)
+        Call("PutItem", {"TableName": table, "Item": order(key) | changes})
         for key in shuffled(keys)
     ]
 
@@ -129,8 +130,10 @@ def query_half_of_orders(table: str, keys: int) -> list[Call]:
     return calls
 
 
-def get(table: str, key: int) -> Call:
-    return Call("GetItem", {"TableName": table, "Key": key_of(key)})
+def get(table: str, key: int, holds: Item | None = None) -> Call:
+    return Call(
+        "GetItem", {"TableName": table, "Key": key_of(key)}, {"Item": holds} if holds else {}
+    )
 
 
 def mix_orders(table: str, keys: int) -> list[Call]:
@@ -140,6 +143,8 @@ def mix_orders(table: str, keys: int) -> list[Call]:
     order_of_keys = shuffled(keys)
     for turn in range(0, keys - 8, 8):
         changed, *read = order_of_keys[turn : turn + 8]
+        # The first of these is the one that is put.
+        reads = [get(table, key, None if key == read[0] else order(key)) for key in read]
         update = {
             "TableName": table,
             "Key": key_of(changed),
@@ -149,10 +154,10 @@ def mix_orders(table: str, keys: int) -> list[Call]:
         }
         calls += [
             puts[turn + 1],
-            *(get(table, key) for key in read[:4]),
+            *reads[:4],
             Call("UpdateItem", update),
             Call("Query", query(table, changed) | {"Limit": 10}, {"Count": 10}),
-            *(get(table, key) for key in read[4:]),
+            *reads[4:],
         ]
     return calls
 

@@ -68,6 +68,14 @@ def signed(call: Call, url: str) -> str:
     return call.as_http(url, dict(request.headers.items()))
 
 
+def check_verifies(server: Target) -> None:
+    try:
+        server.call("ListTables")
+    except WrongAnswer:
+        return
+    raise WrongAnswer("a server with credentials took a false signature")
+
+
 def signatures(folder: Path, rounds: int, seconds: int) -> Turns:
     """Both servers get signed requests, and one of them verifies the signatures."""
     profile = folder / "credentials.ini"
@@ -76,12 +84,14 @@ def signatures(folder: Path, rounds: int, seconds: int) -> Turns:
     for file in files:
         with freshet(file) as server:
             server.create("bench", SIGNED_KEYS)
+            server.check_filled("bench", SIGNED_KEYS)
 
     def measure_of(server: Target) -> Measure:
         requests = [signed(prepared.get("bench", key), server.url) for key in range(SIGNED_KEYS)]
         return lambda: prepared.send(server, requests, seconds)[1]
 
     with freshet(files[0], f"--credentials={profile}") as verifying, freshet(files[1]) as trusting:
+        check_verifies(verifying)
         return take_turns(measure_of(verifying), measure_of(trusting), rounds)
 
 
