@@ -6,13 +6,14 @@ namespace freshet::server {
 
 void Journal::add(const std::string& account, JournalEntry entry, const engine::Touches& touches) {
   auto shared = std::make_shared<const JournalEntry>(std::move(entry));
+  const std::size_t entry_bytes = shared->size_bytes();
   const Lock lock(mutex_);
   const auto [found, is_new] = accounts_.try_emplace(account);
   Account& own = found->second;
   if (!is_new) bytes_ -= own.size_bytes();
   own.last_used = ++calls_;
   own.totals.add(*shared, touches);
-  own.entry_bytes += shared->size_bytes();
+  own.entry_bytes += entry_bytes;
   own.entries.push_back(std::move(shared));
   for (; own.entry_bytes > max_account_bytes; ++own.first) {
     own.entry_bytes -= own.entries.front()->size_bytes();
