@@ -52,7 +52,7 @@ TableDescription Catalog::create_table(const TableArn& arn, TableSpec spec) {
   Table table{.id = context_.new_table_id(),
               .arn = arn,
               .creating_until = context_.delayed_until(txn.now())};
-  const LockedTable& locked = add_named_table(txn, std::move(table), std::move(spec));
+  LockedTable& locked = add_named_table(txn, std::move(table), std::move(spec));
   TableDescription description = commit_and_describe(txn, locked);
   // Caching the new table spares its first write a lookup.
   if (description.status == Status::Active) {

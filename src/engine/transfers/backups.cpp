@@ -68,7 +68,7 @@ TableDescription start_restore(Transaction& txn, const Origin& origin,
               .arn = target,
               .is_filling = true,
               .restore = origin.summary};
-  const LockedTable& locked = add_named_table(txn, std::move(table), std::move(spec));
+  LockedTable& locked = add_named_table(txn, std::move(table), std::move(spec));
   TransferRow row = begin_transfer(txn, target, locked.id(), Restore{origin.summary});
   row.target = locked.id();
   hold_source(row, origin.items, origin.as_of);
