@@ -7,21 +7,15 @@ from pathlib import Path
 from bench import (
     baseline,
     compare,
-    feeds,
     footprint,
     growth,
-    handlers,
-    journal,
-    loading,
     postgres,
     real_work,
     report,
     scaling,
-    snapshots,
     suite,
-    transfers,
-    vectors,
 )
+from bench.features import feeds, handlers, journal, loading, snapshots, transfers, vectors
 from bench.peers import peer
 from bench.target import WrongAnswer
 

@@ -1,0 +1,1 @@
+"""What each feature costs, beside a base in the same run."""
