@@ -82,8 +82,8 @@ std::string canonical_query(std::string_view query) {
 }
 
 // Repeated headers are joined with commas, and runs of spaces become one. Beast trims both ends.
-void append_values(std::string& text, http::Fields::const_iterator first,
-                   http::Fields::const_iterator last) {
+void append_values(std::string& text, const http::Fields::const_iterator& first,
+                   const http::Fields::const_iterator& last) {
   for (auto field = first; field != last; ++field) {
     if (field != first) text += ',';
     std::string_view rest = field->value();

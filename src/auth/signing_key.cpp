@@ -62,7 +62,7 @@ Hmac derive_key(std::string_view secret, std::string_view scope) {
 Bytes sign_in_scope(std::string_view secret, std::string_view scope, std::string_view text) {
   // A client keeps its scope all day. But it may name any region, so the keys need a bound.
   constexpr std::size_t max_keys = 256;
-  thread_local std::map<std::pair<std::string, std::string>, Hmac> keys;
+  static thread_local std::map<std::pair<std::string, std::string>, Hmac> keys;
 
   std::pair<std::string, std::string> name(secret, scope);
   auto known = keys.find(name);
