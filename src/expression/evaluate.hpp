@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "expression/tree.hpp"
+#include "model/stored_item.hpp"
 
 // Evaluates trees against an item. Each tree must have passed the checks that the parsers make. For
 // an item that does not exist, pass an empty one.
@@ -12,6 +13,8 @@ namespace freshet::expression {
 // Whether the item meets the condition. A missing attribute or a mismatch of types is no error: it
 // fails every comparison but <>.
 bool matches(const Condition& condition, const Item& item);
+// The same, but it parses only the values that decide the answer.
+bool matches(const Condition& condition, const StoredItem& item);
 
 // The paths that the condition reads, with any repeats. They point into the condition.
 std::vector<const Path*> paths_of(const Condition& condition);

@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <cstring>
+#include <functional>
 #include <span>
 
 #include "base/invariant.hpp"
 #include "base/overloaded.hpp"
 #include "base/unicode.hpp"
 #include "expression/evaluate.hpp"
+#include "expression/lazy_item.hpp"
 #include "model/value_rules.hpp"
 
 namespace freshet::expression {
@@ -23,16 +25,19 @@ std::optional<std::size_t> length_of(const Value& value) {
       value.variant());
 }
 
+// Gives the value at a path of the item, or null.
+using Finder = std::function<const Value*(const Path&)>;
+
 // An operand's value, if it has one. It points into the item or the tree, unless size() computed
 // it.
 class Resolved {
  public:
-  Resolved(const Operand& operand, const Item& item) {
+  Resolved(const Operand& operand, const Finder& find) {
     if (const auto* path = std::get_if<Path>(&operand.node)) {
-      borrowed_ = value_at(item, *path);
+      borrowed_ = find(*path);
     } else if (const auto* call = std::get_if<Operand::Call>(&operand.node)) {
       FRESHET_INVARIANT(call->function == Operand::Function::Size);
-      const Resolved argument(call->arguments.front(), item);
+      const Resolved argument(call->arguments.front(), find);
       if (const auto length = argument.get() ? length_of(*argument.get()) : std::nullopt) {
         computed_.emplace(Number::of(static_cast<std::int64_t>(*length)));
       }
@@ -82,11 +87,11 @@ bool contains(const Value& whole, const Value& part) {
          has_member<Binary>(whole, part);
 }
 
-bool passes(Condition::Kind kind, std::span<const Operand> operands, const Item& item) {
-  const Resolved subject(operands.front(), item);
+bool passes(Condition::Kind kind, std::span<const Operand> operands, const Finder& find) {
+  const Resolved subject(operands.front(), find);
   // A test fails if either of its operands is absent.
   const auto is = [&](bool (*related)(const Value&, const Value&), const Operand& operand) {
-    const Resolved other(operand, item);
+    const Resolved other(operand, find);
     return subject.get() && other.get() && related(*subject.get(), *other.get());
   };
 
@@ -136,10 +141,8 @@ void collect_paths(const Condition& condition, std::vector<const Path*>& paths) 
   for (const Condition& child : condition.children) collect_paths(child, paths);
 }
 
-}  // namespace
-
-bool matches(const Condition& condition, const Item& item) {
-  const auto holds = [&](const Condition& child) { return matches(child, item); };
+bool meets(const Condition& condition, const Finder& find) {
+  const auto holds = [&](const Condition& child) { return meets(child, find); };
   switch (condition.kind) {
     case Condition::Kind::And:
       return std::ranges::all_of(condition.children, holds);
@@ -148,8 +151,19 @@ bool matches(const Condition& condition, const Item& item) {
     case Condition::Kind::Not:
       return !holds(condition.children.front());
     default:
-      return passes(condition.kind, condition.operands, item);
+      return passes(condition.kind, condition.operands, find);
   }
+}
+
+}  // namespace
+
+bool matches(const Condition& condition, const Item& item) {
+  return meets(condition, [&](const Path& path) { return value_at(item, path); });
+}
+
+bool matches(const Condition& condition, const StoredItem& item) {
+  LazyItem lazy(item);
+  return meets(condition, [&](const Path& path) { return lazy.value_at(path); });
 }
 
 std::vector<const Path*> paths_of(const Condition& condition) {

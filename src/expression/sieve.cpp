@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "base/json_writer.hpp"
 #include "model/stored_json.hpp"
 
 namespace freshet::expression {
@@ -11,11 +10,8 @@ namespace freshet::expression {
 // and returns whether that was anything. If not, its caller takes back what it appended.
 class Sieve::Cutter {
  public:
-  Cutter(const Sieve& sieve, const StoredItem& item, bool keeps_positions)
-      : places_(sieve.places_),
-        paths_left_(sieve.path_count_),
-        keeps_positions_(keeps_positions),
-        cursor_(item.json()) {}
+  Cutter(const Sieve& sieve, const StoredItem& item)
+      : places_(sieve.places_), paths_left_(sieve.path_count_), cursor_(item.json()) {}
 
   std::string cut() && {
     constexpr std::size_t usual_bytes = 256;
@@ -64,11 +60,9 @@ class Sieve::Cutter {
     for (std::size_t position = 0; paths_left_ != 0 && cursor_.next_entry(); ++position) {
       if (wanted == place.elements.end() || wanted->first != position) {
         cursor_.take_value();
-      } else if (cut_entry("", places_[(wanted++)->second])) {
-        is_any_kept = true;
-        continue;
+      } else {
+        is_any_kept |= cut_entry("", places_[(wanted++)->second]);
       }
-      if (keeps_positions_ && wanted != place.elements.end()) out_ += R"({"NULL":true},)";
     }
     out_.back() = ']';
     return is_any_kept;
@@ -87,15 +81,9 @@ class Sieve::Cutter {
   const std::vector<Place>& places_;
   // The pass ends as soon as this is zero.
   std::size_t paths_left_;
-  // Whether the elements that are left out of a list have something put in their places.
-  bool keeps_positions_;
   StoredJsonCursor cursor_;
   std::string out_;
 };
-
-Sieve::Sieve(std::span<const Path* const> paths) {
-  for (const Path* path : paths) add(*path);
-}
 
 Sieve::Sieve(const Projection& projection) {
   for (const Path& path : projection.paths) add(path);
@@ -107,15 +95,10 @@ void Sieve::add(const Path& path) {
     place = children.try_emplace(std::move(key), places_.size()).first->second;
     if (place == places_.size()) places_.emplace_back();
   };
-  const auto step_to_member = [&](std::string_view name) {
-    JsonWriter quoted;
-    quoted.string(name);
-    step_to(places_[place].members, std::move(quoted).take());
-  };
-  step_to_member(path.attribute);
+  step_to(places_[place].members, stored_name(path.attribute));
   for (const Path::Step& step : path.steps) {
     if (const auto* name = std::get_if<std::string>(&step)) {
-      step_to_member(*name);
+      step_to(places_[place].members, stored_name(*name));
     } else {
       step_to(places_[place].elements, std::get<std::size_t>(step));
     }
@@ -123,12 +106,8 @@ void Sieve::add(const Path& path) {
   if (!std::exchange(places_[place].is_wanted_whole, true)) ++path_count_;
 }
 
-Item Sieve::sift(const StoredItem& item) const {
-  return parse_stored_item(Cutter(*this, item, /*keeps_positions=*/true).cut());
-}
-
 StoredItem Sieve::project(const StoredItem& item) const {
-  return item.part(Cutter(*this, item, /*keeps_positions=*/false).cut());
+  return item.part(Cutter(*this, item).cut());
 }
 
 }  // namespace freshet::expression

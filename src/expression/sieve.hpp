@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <map>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -11,16 +10,11 @@
 
 namespace freshet::expression {
 
-// Cuts chosen paths out of stored items, and steps over the rest without parsing it. Filters and
-// projections usually name a small part of an item.
+// Cuts a projection out of stored items, without parsing any of them. It earns its place on the
+// benchmark's row "Query of 100 orders".
 class Sieve {
  public:
-  explicit Sieve(std::span<const Path* const> paths);
   explicit Sieve(const Projection& projection);
-
-  // A small item in which each of the paths leads to the same value as in `item`, or nowhere if it
-  // does so there. Its other parts mean nothing.
-  Item sift(const StoredItem& item) const;
 
   // The same attributes as project() gives, with none of them parsed.
   StoredItem project(const StoredItem& item) const;

@@ -4,6 +4,18 @@
 #include "model/value_json.hpp"
 
 namespace freshet {
+namespace {
+
+template <class Read>
+auto parse_stored(std::string_view json, const Read& read) try {
+  const JsonDocument document(json);
+  return read(document.root(), ValueChecks{});
+} catch (const std::runtime_error&) {
+  // These errors would blame the client, who did not send this text.
+  throw UnreadableItem();
+}
+
+}  // namespace
 
 StoredItem::StoredItem(const Item& item) {
   const std::size_t size = freshet::size_bytes(item);
@@ -17,14 +29,14 @@ StoredItem::StoredItem(const Item& item) {
 
 std::size_t StoredItem::size_bytes() const { return Unpacker(row_).take<std::uint32_t>(); }
 
-Item StoredItem::parse() const { return parse_stored_item(json()); }
+Item StoredItem::parse() const { return parse_stored(json(), read_item); }
 
-Item parse_stored_item(std::string_view json) try {
-  const JsonDocument document(json);
-  return read_item(document.root());
-} catch (const std::runtime_error&) {
-  // These errors would blame the client, who did not send this text.
-  throw UnreadableItem();
+Value parse_stored_value(std::string_view json) { return parse_stored(json, read_value); }
+
+std::string stored_name(std::string_view name) {
+  JsonWriter out;
+  out.string(name);
+  return std::move(out).take();
 }
 
 }  // namespace freshet

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 #include <string_view>
 
 #include "base/codec.hpp"
@@ -46,7 +47,10 @@ class UnreadableItem : public std::logic_error {
   UnreadableItem() : logic_error("a stored item cannot be parsed") {}
 };
 
-// Throws UnreadableItem, and never an error that is meant for a client.
-Item parse_stored_item(std::string_view json);
+// Parses one value of a stored item. Throws UnreadableItem, and never an error meant for a client.
+Value parse_stored_value(std::string_view json);
+
+// An attribute's or member's name as stored JSON spells it, with its quotes.
+std::string stored_name(std::string_view name);
 
 }  // namespace freshet

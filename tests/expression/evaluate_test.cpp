@@ -64,6 +64,7 @@ TEST_CASE("conditions that hold") {
        }) {
     INFO(text);
     CHECK(matches(condition(text), subject));
+    CHECK(matches(condition(text), StoredItem(subject)));
   }
 }
 
@@ -103,6 +104,7 @@ TEST_CASE("conditions that fail") {
        }) {
     INFO(text);
     CHECK_FALSE(matches(condition(text), subject));
+    CHECK_FALSE(matches(condition(text), StoredItem(subject)));
   }
 }
 

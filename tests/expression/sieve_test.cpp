@@ -5,6 +5,7 @@
 #include <doctest/doctest.h>
 
 #include "expression/evaluate.hpp"
+#include "expression/lazy_item.hpp"
 #include "support/values.hpp"
 
 namespace freshet::testing {
@@ -15,20 +16,22 @@ using expression::Projection;
 using expression::Sieve;
 
 // The parsed item is the oracle.
-void check_sieve(const Item& whole, const Projection& projection) {
+void check_cuts(const Item& whole, const Projection& projection) {
   const Sieve sieve(projection);
   const StoredItem stored(whole);
   REQUIRE(sieve.project(stored).json() == StoredItem(project(projection, whole)).json());
-  const Item sifted = sieve.sift(stored);
-  for (const Path& path : projection.paths) {
+  // The second round finds each path among the attributes that the first has passed.
+  expression::LazyItem lazy(stored);
+  for (std::size_t i = 0; i < 2 * projection.paths.size(); ++i) {
+    const Path& path = projection.paths[i % projection.paths.size()];
     const Value* expected = value_at(whole, path);
-    const Value* found = value_at(sifted, path);
+    const Value* found = lazy.value_at(path);
     REQUIRE((found == nullptr) == (expected == nullptr));
     if (expected != nullptr) REQUIRE(*found == *expected);
   }
 }
 
-TEST_CASE("a sieve finds any choice of attributes, whatever their text imitates") {
+TEST_CASE("a sieve and a lazy item find any choice of attributes, whatever their text imitates") {
   const std::array<std::string_view, 7> names = {
       "a", "\\", "\\\"", R"("a":{)", "}]", "☃\\\\", std::string_view("\0", 1)};
   Item whole;
@@ -44,12 +47,12 @@ TEST_CASE("a sieve finds any choice of attributes, whatever their text imitates"
       if ((choice >> i & 1U) != 0)
         chosen.paths.insert(chosen.paths.end(), 2, {std::string(names[i])});
     }
-    check_sieve(whole, chosen);
-    check_sieve(Item(), chosen);
+    check_cuts(whole, chosen);
+    check_cuts(Item(), chosen);
   }
 }
 
-TEST_CASE("a sieve follows any three paths, through every type and to nowhere") {
+TEST_CASE("a sieve and a lazy item follow any three paths, through every type and to nowhere") {
   const Item whole = item_from(R"({
     "a": {"L": [{"BOOL": false}, {"M": {}}, {"M": {"a": {"NULL": true}, "b": {"L": []}}}]},
     "b": {"M": {"a": {"SS": ["]", "{"]}, "b": {"L": [{"NS": ["1"]}, {"BS": ["AA=="]}]}}},
@@ -74,17 +77,19 @@ TEST_CASE("a sieve follows any three paths, through every type and to nowhere") 
   for (auto first = paths.begin(); first != paths.end(); ++first) {
     for (auto second = first; second != paths.end(); ++second) {
       for (auto third = second; third != paths.end(); ++third) {
-        check_sieve(whole, {{*third, *first, *second}});
+        check_cuts(whole, {{*third, *first, *second}});
       }
     }
   }
 }
 
-TEST_CASE("a sieve refuses stored text that is cut short") {
+TEST_CASE("a sieve and a lazy item refuse stored text that is cut short") {
   const StoredItem whole(item_from(R"({"a": {"L": [{"S": "x"}, {"BOOL": true}]}})"));
   const Sieve sieve(Projection{{Path{"b"}}});
   for (std::size_t size = 0; size < whole.json().size(); ++size) {
-    CHECK_THROWS_AS(sieve.sift(whole.part(whole.json().substr(0, size))), UnreadableItem);
+    const StoredItem cut = whole.part(whole.json().substr(0, size));
+    CHECK_THROWS_AS(sieve.project(cut), UnreadableItem);
+    CHECK_THROWS_AS(expression::LazyItem(cut).value_at({"b"}), UnreadableItem);
   }
 }
 

@@ -27,8 +27,7 @@ class PageBuilder {
   PageBuilder(const Table& table, const PageRequest& request, const PagePlan& plan,
               bool notes_large_items)
       : table_(table), request_(request), plan_(plan), notes_large_items_(notes_large_items) {
-    if (request.filter) filter_sieve_.emplace(expression::paths_of(*request.filter));
-    if (request.projection) projection_sieve_.emplace(*request.projection);
+    if (request.projection) sieve_.emplace(*request.projection);
   }
 
   const std::optional<Touch::LargeItem>& large_item() const { return large_item_; }
@@ -67,8 +66,8 @@ class PageBuilder {
     if (!passes_filter(whole, projected)) return;
     ++page_.count;
     if (plan_.select == Select::Count) return;
-    if (projection_sieve_) {
-      page_.items.push_back(projection_sieve_->project(*whole.stored()));
+    if (sieve_) {
+      page_.items.push_back(sieve_->project(*whole.stored()));
     } else {
       const bool as_projected = projected && plan_.select == Select::AllProjectedAttributes;
       page_.items.push_back(*std::move(as_projected ? projected : whole).release());
@@ -87,11 +86,9 @@ class PageBuilder {
 
  private:
   bool passes_filter(const Image& whole, const Image& in_index) const {
-    if (!request_.filter || !filter_sieve_) return true;
-    if (in_index && request_.filter_source == FilterSource::Where) {
-      return expression::matches(*request_.filter, in_index.item());
-    }
-    return expression::matches(*request_.filter, filter_sieve_->sift(*whole.stored()));
+    const bool reads_index = in_index && request_.filter_source == FilterSource::Where;
+    return !request_.filter ||
+           expression::matches(*request_.filter, *(reads_index ? in_index : whole).stored());
   }
 
   void set_last_key(const Item& item) {
@@ -103,8 +100,7 @@ class PageBuilder {
   const Table& table_;
   const PageRequest& request_;
   const PagePlan& plan_;
-  std::optional<expression::Sieve> filter_sieve_;
-  std::optional<expression::Sieve> projection_sieve_;
+  std::optional<expression::Sieve> sieve_;
   bool notes_large_items_;
   std::optional<Touch::LargeItem> large_item_;
   Page page_;

@@ -29,7 +29,7 @@ storage::KeyRange ExportFilter::keys_in(const Table& table) const {
 }
 
 bool ExportFilter::passes(const StoredItem& item) const {
-  return !request_.filter || expression::matches(*request_.filter, item.parse());
+  return !request_.filter || expression::matches(*request_.filter, item);
 }
 
 StoredItem ExportFilter::projected(StoredItem item) const {

@@ -3,6 +3,7 @@
 #include "expression/evaluate.hpp"
 #include "expression/key_condition.hpp"
 #include "expression/parse.hpp"
+#include "expression/sieve.hpp"
 #include "fuzz/target.hpp"
 #include "model/stored_item.hpp"
 #include "support/values.hpp"
@@ -34,6 +35,8 @@ void check_condition(const Condition& condition) {
   }
   require(without_refusal([&] { return matches(condition, sample()) == matches(condition, read); }),
           "a condition depends only on the attributes that it names");
+  require(matches(condition, StoredItem(sample())) == matches(condition, sample()),
+          "a stored item meets the same conditions as a parsed one");
 }
 
 void check_binding(const Condition& condition) {
@@ -57,6 +60,8 @@ void check_projection(Projection projection) {
   const Item selected = project(projection, sample());
   std::ranges::reverse(projection.paths);
   require(project(projection, sample()) == selected, "the order of paths does not matter");
+  require(Sieve(projection).project(StoredItem(sample())).parse() == selected,
+          "a stored item has the same projection as a parsed one");
 }
 
 // A letter for the kind of expression, then its text.
