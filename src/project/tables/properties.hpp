@@ -27,6 +27,8 @@ class Properties {
   Properties& map(const std::string& name);
   std::vector<std::reference_wrapper<Properties>> maps(const std::string& name);
 
+  // Warns that what has this name is ignored.
+  void warn(const Origin& origin, std::string_view name, std::string_view reason) const;
   // If the member is there, warns that it is ignored.
   void ignore(const std::string& name, std::string_view reason);
   // Reads a setting that a local table can do without. If that needs a value which is unknown
@@ -39,8 +41,6 @@ class Properties {
   void warn_of_unread() const;
 
  private:
-  void warn(const Origin& origin, std::string_view name, std::string_view reason) const;
-
   Value map_;
   std::string resource_;
   Workspace& workspace_;

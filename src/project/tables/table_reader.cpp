@@ -1,5 +1,7 @@
 #include "project/tables/table_reader.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include "project/tables/capacity.hpp"
@@ -313,10 +315,16 @@ class TableReader {
 
   // SAM writes tags as a map, and CloudFormation as a list.
   void read_tags(Properties& from) {
+    std::set<std::string> keys;
     const auto add = [&](const std::string& key, const Value& value) {
       from.if_known("the tag " + key, [&] {
         const std::string text = value.optional_text().value_or("");
-        request_["Tags"].push_back({{"Key", key}, {"Value", text}});
+        // The API refuses a repeated key, but templates that AWS publishes have them.
+        if (keys.insert(key).second) {
+          request_["Tags"].push_back({{"Key", key}, {"Value", text}});
+        } else {
+          from.warn(value.origin(), "a second tag " + key, "a key can have only one value");
+        }
       });
     };
     from.if_known("Tags", [&] {

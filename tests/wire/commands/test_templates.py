@@ -274,6 +274,13 @@ def test_a_setting_that_only_a_deployment_could_work_out_is_left_out(apply, valu
     assert ":5: the tag owner of Orders is ignored" in command.errors
 
 
+def test_a_repeated_tag_keeps_its_first_value(apply, account):
+    command = apply(resources("Tags: [{Key: team, Value: red}, {Key: team, Value: blue}]"))
+    assert created(command) == ["Orders"]
+    assert ":5: a second tag team of Orders is ignored" in command.errors
+    assert tags(account, "Orders") == {"team": "red"}
+
+
 def test_resources_that_cannot_be_read_are_passed_over(apply):
     command = apply(
         resources()
