@@ -1,17 +1,15 @@
 """Two builds of Freshet, taking turns on each row within one run."""
 
-import os
 import statistics
-import tempfile
-import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from bench import compare, postgres, report, workloads
+from bench import compare, report, workloads
 from bench.compare import REPLAYED_RECORDS, Row
+from bench.databases import empty_database, psql
 from bench.server import BINARY, freshet
 from bench.workloads import KEYS, Sample
 
@@ -60,22 +58,6 @@ def ratio_cells(ours: list[float], theirs: list[float]) -> list[str]:
 
 
 @contextmanager
-def empty_database(storage: str, folder: Path) -> Iterator[str]:
-    """Yields a value for --db."""
-    if storage == "memory":
-        yield ":memory:"
-    elif storage == "file":
-        with tempfile.TemporaryDirectory(dir=folder) as name:
-            yield f"{name}/freshet.db"
-    else:
-        cluster, name = os.environ["FRESHET_TEST_POSTGRES"], f"bench_{uuid.uuid4().hex}"
-        postgres.turn_on_syncs(cluster)
-        postgres.psql(cluster, f"CREATE DATABASE {name}")
-        yield f"{cluster.rpartition('/')[0]}/{name}"
-        postgres.psql(cluster, f"DROP DATABASE {name} WITH (FORCE)")
-
-
-@contextmanager
 def prepared(row: Row, binary: str, folder: Path, seconds: int) -> Iterator[Callable[[], Sample]]:
     """Starts a server for this row alone, fills its table, and yields a function to measure it."""
     with (
@@ -87,7 +69,7 @@ def prepared(row: Row, binary: str, folder: Path, seconds: int) -> Iterator[Call
         def measure() -> Sample:
             if row.storage == "postgres":
                 # This frees the WAL's files for reuse. Creating new ones would stall the writes.
-                postgres.psql(database, "CHECKPOINT")
+                psql(database, "CHECKPOINT")
             return row.workload.measure(server, table, seconds, row.keys)
 
         yield measure

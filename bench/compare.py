@@ -1,13 +1,13 @@
 """Freshet beside its peers, in turns within one run."""
 
 import sys
-import tempfile
 import uuid
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
 from bench import floors, prepared, report, workloads
+from bench.databases import empty_database
 from bench.datasets import STREAM
 from bench.peers import Peer
 from bench.prepared import ORDER_COUNT
@@ -27,6 +27,9 @@ class Row:
 
 
 REPLAYED_RECORDS = 2_000
+PUT_ORDER_TITLE = "PutItem of an order, with three ALL indexes and TTL"
+SCAN_ORDERS_TITLE = "Scan of 400 orders, filtered on two nested paths"
+QUERY_ORDERS_TITLE = "Query of 100 orders, keeping half and projecting"
 
 # The rows that write most come last, for a peer that is not started anew and slows as it fills.
 ROWS = [
@@ -53,16 +56,14 @@ ROWS = [
     Row("PutItem, 32 connections, in memory", workloads.PUT, "memory"),
     Row("UpdateItem with a condition", workloads.UPDATE),
     Row("BatchWriteItem of 25 items", workloads.BATCH),
-    Row("Scan of 400 orders, filtered on two nested paths", prepared.SCAN_ORDERS, keys=ORDER_COUNT),
+    Row(SCAN_ORDERS_TITLE, prepared.SCAN_ORDERS, keys=ORDER_COUNT),
     Row(
-        "Query of 100 orders, keeping half and projecting",
+        QUERY_ORDERS_TITLE,
         prepared.QUERY_HALF_OF_ORDERS,
         keys=ORDER_COUNT,
     ),
     Row("Reads and writes of orders, four to one", prepared.MIX_OF_ORDERS, keys=ORDER_COUNT),
-    Row(
-        "PutItem of an order, with three ALL indexes and TTL", prepared.PUT_ORDER, keys=ORDER_COUNT
-    ),
+    Row(PUT_ORDER_TITLE, prepared.PUT_ORDER, keys=ORDER_COUNT),
 ]
 
 
@@ -98,10 +99,7 @@ def measure_row(
     samples: dict[str, list[Sample]] = defaultdict(list)
     entrants = [peer for peer in peers if peer.storage in ("", row.storage)]
     for _ in range(rounds):
-        with (
-            tempfile.TemporaryDirectory(dir=folder) as own_folder,
-            freshet(f"{own_folder}/freshet.db" if row.storage == "file" else ":memory:") as server,
-        ):
+        with empty_database(row.storage, folder) as database, freshet(database) as server:
             if row.floor:
                 samples[row.floor.title].append(row.floor.measure(server, folder, seconds))
             samples[server.name].append(measure_once(row, server, seconds))

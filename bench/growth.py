@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from bench import report
-from bench.baseline import empty_database
+from bench.databases import empty_database
 from bench.datasets import TABLE, item
 from bench.footprint import start_ms
 from bench.server import Freshet, freshet

@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 from bench import report
+from bench.databases import psql, turn_on_syncs
 from bench.server import freshet
 from bench.workloads import BATCH, KEYS, PUT, Sample, p99_ms
 
@@ -40,20 +41,9 @@ def pgbench(url: str, script: Path, seconds: int) -> Sample:
     return Sample(len(counted) / (ends[-1] - ends[0] - 1), p99_ms(counted))
 
 
-def psql(url: str, sql: str) -> str:
-    command = ["psql", "--quiet", "--tuples-only", f"--command={sql}", url]
-    return subprocess.check_output(command, text=True).strip()
-
-
 def has_unused_buffers(url: str) -> bool:
     buffers = "pg_size_bytes(current_setting('shared_buffers'))"
     return psql(url, f"SELECT pg_database_size(current_database()) < {buffers}") == "t"
-
-
-def turn_on_syncs(url: str) -> None:
-    """scripts/with-postgres sets its server up for tests, which need no syncs."""
-    psql(url, "ALTER SYSTEM SET fsync = on")
-    psql(url, "SELECT pg_reload_conf()")
 
 
 def run(folder: Path, rounds: int, seconds: int) -> None:

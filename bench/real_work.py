@@ -9,9 +9,9 @@ from botocore.auth import SigV4Auth
 from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
 
-from bench import prepared, report, workloads
-from bench.baseline import empty_database, ratio_cells, take_turns
-from bench.compare import is_chosen
+from bench import compare, prepared, report, workloads
+from bench.baseline import ratio_cells, take_turns
+from bench.databases import empty_database
 from bench.prepared import ORDER_COUNT, Call
 from bench.server import freshet
 from bench.target import REGION, Target, WrongAnswer, count_records, headers_for
@@ -97,17 +97,17 @@ def signatures(folder: Path, rounds: int, seconds: int) -> Turns:
 
 ROWS: list[tuple[str, str, Callable[[Path, int, int], Turns]]] = [
     (
-        "PutItem of an order, with three ALL indexes and TTL",
+        compare.PUT_ORDER_TITLE,
         "The 400-byte PutItem",
         partial(beside, prepared.PUT_ORDER, workloads.PUT),
     ),
     (
-        "Scan of 400 orders, filtered on two nested paths",
+        compare.SCAN_ORDERS_TITLE,
         "Select COUNT, with no filter",
         partial(beside, prepared.SCAN_ORDERS, prepared.COUNT_ORDERS),
     ),
     (
-        "Query of 100 orders, keeping half and projecting",
+        compare.QUERY_ORDERS_TITLE,
         "No filter or projection",
         partial(beside, prepared.QUERY_HALF_OF_ORDERS, prepared.QUERY_ORDERS),
     ),
@@ -130,10 +130,10 @@ def print_tail(folder: Path, rounds: int, seconds: int) -> None:
 def run(folder: Path, rounds: int, seconds: int, only: list[str]) -> None:
     report.print_heading("Real work", "Measured", "Base", "Ratio", "Range")
     for title, base_title, measure in ROWS:
-        if is_chosen(title, only):
+        if compare.is_chosen(title, only):
             sides = measure(folder, rounds, seconds)
             work, base = (f"{report.median_rate(side):,.0f}/s" for side in sides)
             rates = ([sample.rate for sample in side] for side in sides)
             report.print_row(title, work, f"{base_title}: {base}", *ratio_cells(*rates))
-    if is_chosen(TAIL, only):
+    if compare.is_chosen(TAIL, only):
         print_tail(folder, rounds, seconds)

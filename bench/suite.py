@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from bench import report
-from bench.baseline import empty_database
+from bench.databases import empty_database
 from bench.datasets import INDEXED_ORDERS, key_of, order
 from bench.prepared import query
 from bench.server import freshet
