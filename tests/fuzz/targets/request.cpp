@@ -12,6 +12,7 @@
 #include "engine/upgrade/migrations.hpp"
 #include "fuzz/target.hpp"
 #include "http/caller.hpp"
+#include "model/value_json.hpp"
 #include "server/dispatcher.hpp"
 #include "sqlite/store.hpp"
 
@@ -62,9 +63,9 @@ constexpr auto preparations = std::to_array<Preparation>({
     {R"(/_freshet/snapshot {"Name": "snap"})"},
 });
 
-// The filter makes the server parse every item that it has stored. No lag hides one from this read.
-constexpr std::string_view scan = R"js(DynamoDB_20120810.Scan {"TableName": "tab",
-    "FilterExpression": "attribute_exists(p)", "ConsistentRead": true})js";
+// No lag hides an item from this read.
+constexpr std::string_view scan =
+    R"(DynamoDB_20120810.Scan {"TableName": "tab", "ConsistentRead": true})";
 
 bool is_control(std::string_view input) { return input.starts_with("/_freshet/"); }
 
@@ -82,6 +83,12 @@ std::string string_member(std::string_view json, std::string_view name) {
   const std::size_t at = json.find(opening);
   require(at != std::string_view::npos, "a preparation's answer has its member");
   return std::string(split_at('"', json.substr(at + opening.size())).first);
+}
+
+void parse_items(std::string_view page) {
+  const JsonDocument document(page);
+  const JsonView items = document.root().find("Items").value();
+  for (const JsonView item : items) read_item(item);
 }
 
 // The whole server but for its sockets and buckets, with a table, a backup and a Kinesis stream.
@@ -161,6 +168,7 @@ bool check(std::string_view input) {
   } else {
     const http::Response after = server->ask(scan);
     require(after.result_int() == 200, "whatever is stored can be read");
+    without_refusal([&] { parse_items(after.body()); });
     require(status == 200 || after.body() == before, "a refused request changes nothing");
   }
   return status == 200;

@@ -1,9 +1,13 @@
-// The small parsers of text that people write.
+// The small parsers of text that people and their handlers write.
 
+#include <algorithm>
 #include <map>
 #include <stdexcept>
+#include <vector>
 
+#include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
 
 #include "auth/authorization.hpp"
@@ -12,7 +16,10 @@
 #include "base/codec.hpp"
 #include "base/csv.hpp"
 #include "base/quantity.hpp"
+#include "cli/dynamodb_local.hpp"
 #include "client/consumer/checkpoint.hpp"
+#include "client/runtime/output.hpp"
+#include "client/trigger/invocation.hpp"
 #include "engine/schema/transfer.hpp"
 #include "fuzz/target.hpp"
 #include "http/date.hpp"
@@ -154,6 +161,36 @@ bool check_checkpoint(std::string_view text) {
   return true;
 }
 
+// What a handler answers to a batch of the records 1, 2 and 3.
+bool check_handlers_answer(std::string_view text) {
+  const std::vector<client::Record> records{{"1"}, {"2"}, {"3"}};
+  const client::Verdict verdict = client::verdict_on({.answer = std::string(text)}, records);
+  require(verdict.succeeded <= records.size(), "no more records succeed than were sent");
+  require(verdict.failure.empty() == (verdict.succeeded == records.size()),
+          "a failure has a cause");
+  return true;
+}
+
+bool check_handlers_output(std::string_view text) {
+  const std::string shown = client::labelled("name", text);
+  require(shown.find_first_of("\r\x1b") == std::string::npos, "output cannot steer a terminal");
+  require(shown.empty() || shown.starts_with("[name] "), "output is shown under its name");
+  return true;
+}
+
+bool check_dynamodb_local(std::string_view text) try {
+  std::vector<std::string> words;
+  boost::split(words, text, boost::is_space());
+  const auto local = cli::translate_dynamodb_local(words, [](const std::string&) { return false; });
+  if (!local || local->answer) return false;
+  const auto is_flag = [](const std::string& word) { return word.starts_with("--"); };
+  require(std::all_of(local->arguments.begin() + 1, local->arguments.end(), is_flag),
+          "no value becomes an argument of its own");
+  return true;
+} catch (const std::invalid_argument&) {
+  return false;
+}
+
 // A parser's name, a space, and its text.
 bool check(std::string_view input) {
   static const std::map<std::string_view, Target> parsers{
@@ -163,6 +200,9 @@ bool check(std::string_view input) {
       {"csv", check_csv},
       {"date", check_date},
       {"duration", check_duration},
+      {"dynamodb-local", check_dynamodb_local},
+      {"handlers-answer", check_handlers_answer},
+      {"handlers-output", check_handlers_output},
       {"ini", check_ini},
       {"kinesis-arn", check_arn<KinesisArn>},
       {"size", check_size},
