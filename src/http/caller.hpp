@@ -40,6 +40,7 @@ class Caller {
   }
 
   Mutex mutex_;
+  // A context opens several descriptors, so each thread keeps its own between calls.
   std::map<std::thread::id, asio::io_context> contexts_ GUARDED_BY(mutex_);
   std::unique_ptr<Handler> handler_;
 };

@@ -34,6 +34,7 @@ void check_deletable(const LockedTable& locked, Instant now) {
 TableDescription delete_sound_table(Context& context, const TableArn& arn) {
   TableDescription description;
   with_named_members(context, arn, [&](Transaction& txn, Members& members) {
+    // Given a const reference to a member, GCC warns falsely that it dangles.
     LockedTable& locked = *members.front();
     check_deletable(locked, txn.now());
     if (!locked.table().deleted && !delete_members(txn, members, {&locked})) return false;
