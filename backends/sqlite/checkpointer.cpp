@@ -24,10 +24,20 @@ constexpr int few_pages = 100;
 constexpr int pages_in_a_megabyte = 256;
 constexpr int alarming_pages = 32 * pages_in_a_megabyte;
 
+// After a failed sync the system may have dropped pages that SQLite counts as copied. It forgets
+// that count once no program has the database open.
+[[noreturn]] void stop_for_failed_sync() {
+  log::error(
+      "Cannot sync the database's file, so the server stops while its log has every write. Close "
+      "any other program that has the database open before you start it again");
+  std::_Exit(EXIT_FAILURE);
+}
+
 // Returns how many of the log's pages the database now has.
 int copy_log(sqlite3* database) {
   int copied = 0;
   sqlite3_wal_checkpoint_v2(database, "main", SQLITE_CHECKPOINT_PASSIVE, nullptr, &copied);
+  if (sqlite3_extended_errcode(database) == SQLITE_IOERR_FSYNC) stop_for_failed_sync();
   return std::max(copied, 0);
 }
 
@@ -35,11 +45,8 @@ int copy_log(sqlite3* database) {
 // writer.
 int copy_and_sync(const Connection& connection) {
   const int copied = copy_log(connection.handle());
-  if (connection.sync_database()) return copied;
-  // The system may have dropped pages that SQLite now counts as copied. A restart copies them
-  // again.
-  log::error("Cannot sync the database's file. Stopping at once, while its log has every write");
-  std::_Exit(EXIT_FAILURE);
+  if (!connection.sync_database()) stop_for_failed_sync();
+  return copied;
 }
 
 }  // namespace
@@ -92,7 +99,7 @@ void Checkpointer::warn_if_stuck(int stuck_pages, int log_pages) noexcept try {
   warned_of_pages_ = stuck_pages;
   log::warning(fmt::format(
       "The write-ahead log (WAL) has grown to {} MB and cannot be reset. Another program may be "
-      "holding a read transaction open on the database",
+      "holding a read transaction open on the database, or the disk may be full",
       log_pages / pages_in_a_megabyte));
 } catch (const std::bad_alloc&) {
   warned_of_pages_ = 0;

@@ -14,7 +14,7 @@ class StoredJsonCursor {
   explicit StoredJsonCursor(std::string_view json) : json_(json) {}
 
   char peek(std::size_t ahead = 0) const {
-    if (at_ + ahead >= json_.size()) fail();
+    if (at_ + ahead >= json_.size()) throw UnreadableItem();
     return json_[at_ + ahead];
   }
 
@@ -56,15 +56,12 @@ class StoredJsonCursor {
   }
 
  private:
-  // A throw in place would keep its callers from being inlined.
-  [[noreturn, gnu::noinline]] static void fail() { throw UnreadableItem(); }
-
   static bool closes(char mark) { return mark == '}' || mark == ']'; }
 
   void skip_string() {
     for (bool is_escaped = true; is_escaped;) {
       at_ = json_.find('"', at_ + 1);
-      if (at_ == std::string_view::npos) fail();
+      if (at_ == std::string_view::npos) throw UnreadableItem();
       is_escaped = json_[at_ - 1] == '\\' && (at_ - json_.find_last_not_of('\\', at_ - 1)) % 2 == 0;
     }
     ++at_;

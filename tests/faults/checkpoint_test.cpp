@@ -1,5 +1,6 @@
-// The thread that copies SQLite's log, with its syncs held up or failed.
+// The copying of SQLite's log, with its syncs held up or failed.
 
+#include <chrono>
 #include <filesystem>
 #include <semaphore>
 #include <thread>
@@ -55,7 +56,7 @@ TEST_CASE("writes go on while the log is being copied, and the log is then reset
   });
 
   write_rows(*store, 0, rows_in_a_long_log);
-  is_syncing.acquire();
+  REQUIRE(is_syncing.try_acquire_for(std::chrono::minutes(1)));
   write_rows(*store, rows_in_a_long_log, rows_in_a_long_log + 50);
   may_sync.release();
   write_rows(*store, rows_in_a_long_log + 50, 1000);
@@ -66,12 +67,20 @@ TEST_CASE("writes go on while the log is being copied, and the log is then reset
 }
 
 TEST_CASE("a failed sync of copied pages ends the server, and its log still has them") {
+  static bool fails_for_writer = false;
+  SUBCASE("on the thread that copies most of them") { fails_for_writer = false; }
+  SUBCASE("on the writer's, which copies the last") { fails_for_writer = true; }
   install();
   const fixture::Database database(fixture::Backend::SqliteFile);
+  database.open().reset();
+  const std::string last_synced = database.location() + ".synced";
+  std::filesystem::copy_file(database.location(), last_synced);
+
   const pid_t server = fork();
   if (server == 0) {
     const auto store = database.open();
-    watch_database_syncs([] { return std::this_thread::get_id() == writing_thread; });
+    watch_database_syncs(
+        [] { return (std::this_thread::get_id() == writing_thread) != fails_for_writer; });
     write_rows(*store, 0, 1000);
     _exit(EXIT_SUCCESS);
   }
@@ -79,6 +88,8 @@ TEST_CASE("a failed sync of copied pages ends the server, and its log still has 
   REQUIRE(waitpid(server, &status, 0) == server);
   REQUIRE(WIFEXITED(status));
   CHECK(WEXITSTATUS(status) == EXIT_FAILURE);
+  // At worst, the system has dropped every page that was copied.
+  std::filesystem::rename(last_synced, database.location());
   check_rows(database, rows_in_a_long_log - 20);
 }
 
