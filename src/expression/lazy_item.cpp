@@ -7,7 +7,7 @@
 namespace freshet::expression {
 namespace {
 
-// A search may cross the whole item, so a filter of many paths parses it once instead.
+// A search may cross the whole item.
 constexpr std::size_t max_searches = 16;
 constexpr std::size_t usual_attributes = 16;
 
@@ -38,7 +38,8 @@ bool enter(StoredJsonCursor& cursor, const Path::Step& step) {
 LazyItem::LazyItem(const StoredItem& item) : item_(item) { passed_.reserve(usual_attributes); }
 
 const Value* LazyItem::value_at(const Path& path) {
-  if (++searches_ > max_searches) {
+  // A filter of many paths, or one that names a large value again, parses the item once instead.
+  if (++searches_ > max_searches || parsed_bytes_ > item_.json().size() / 2) {
     if (!whole_) whole_ = item_.parse();
     return expression::value_at(*whole_, path);
   }
@@ -47,7 +48,9 @@ const Value* LazyItem::value_at(const Path& path) {
   for (const Path::Step& step : path.steps) {
     if (!enter(*cursor, step)) return nullptr;
   }
-  return &found_.emplace_front(parse_stored_value(cursor->take_value()));
+  const std::string_view json = cursor->take_value();
+  parsed_bytes_ += json.size();
+  return &found_.emplace_front(parse_stored_value(json));
 }
 
 std::optional<StoredJsonCursor> LazyItem::find_attribute(std::string_view name) {

@@ -35,6 +35,7 @@ class LazyItem {
   std::vector<Passed> passed_;
   bool has_passed_all_ = false;
   std::size_t searches_ = 0;
+  std::size_t parsed_bytes_ = 0;
   std::forward_list<Value> found_;
   std::optional<Item> whole_;
 };

@@ -84,11 +84,29 @@ class StoredJsonCursor {
         skip_value();
       }
     } else if (peek() == '[') {
+      if (leap_over_list()) return;
       // A set holds strings, and a list holds values.
       while (next_entry()) peek() == '"' ? skip_string() : skip_value();
     } else {
       while (peek() != '}') ++at_;
     }
+  }
+
+  // A list ends at the next ']', unless that is inside a string or an inner list. Returns false,
+  // and stays, if it may be. The compiler vectorises this loop, which earns its place on the
+  // benchmark's row "Query of 100 orders".
+  bool leap_over_list() {
+    const std::size_t end = json_.find(']', at_);
+    if (end == std::string_view::npos) throw UnreadableItem();
+    unsigned char is_in_string = 0;
+    unsigned char is_unclear = 0;
+    for (const char each : json_.substr(at_ + 1, end - at_)) {
+      is_in_string ^= each == '"' ? 1 : 0;
+      is_unclear |= each == '[' || each == '\\' ? 1 : 0;
+    }
+    if (is_in_string != 0 || is_unclear != 0) return false;
+    at_ = end + 1;
+    return true;
   }
 
   std::string_view json_;

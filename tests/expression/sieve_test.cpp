@@ -1,6 +1,7 @@
 #include "expression/sieve.hpp"
 
 #include <array>
+#include <set>
 
 #include <doctest/doctest.h>
 
@@ -25,9 +26,12 @@ void check_cuts(const Item& whole, const Projection& projection) {
   for (std::size_t i = 0; i < 2 * projection.paths.size(); ++i) {
     const Path& path = projection.paths[i % projection.paths.size()];
     const Value* expected = value_at(whole, path);
-    const Value* found = lazy.value_at(path);
-    REQUIRE((found == nullptr) == (expected == nullptr));
-    if (expected != nullptr) REQUIRE(*found == *expected);
+    // A new one is sure to search, where one that has read much parses the whole.
+    expression::LazyItem unused(stored);
+    for (const Value* found : {lazy.value_at(path), unused.value_at(path)}) {
+      REQUIRE((found == nullptr) == (expected == nullptr));
+      if (expected != nullptr) REQUIRE(*found == *expected);
+    }
   }
 }
 
@@ -81,6 +85,35 @@ TEST_CASE("a sieve and a lazy item follow any three paths, through every type an
       }
     }
   }
+}
+
+TEST_CASE("a list is stepped over whole, whatever brackets and quotes its strings hold") {
+  const std::array<std::string, 7> texts{"", "]", "[", "\"", "\"]", "\\", "]}}"};
+  for (const std::string& first : texts) {
+    for (const std::string& second : texts) {
+      Item whole = item_from(R"({"b": {"L": [{"N": "1"}]}})");
+      const Value inner(List{Value(second)});
+      for (const Value& last : {Value(second), inner}) {
+        whole.set("a", Value(List{Value(first), last}));
+        check_cuts(whole, {{{"a"}, {"b"}}});
+        check_cuts(whole, {{{"b"}}});
+      }
+    }
+  }
+}
+
+TEST_CASE("a lazy item stops making copies of a value that is large, or asked for often") {
+  Item whole = item_from(R"({"small": {"N": "1"}})");
+  whole.set("large", Value(std::string(10'000, 'x')));
+  const StoredItem stored(whole);
+  const auto copies_of = [&](const Path& path) {
+    expression::LazyItem lazy(stored);
+    std::set<const Value*> copies;
+    for (int i = 0; i < 100; ++i) copies.insert(lazy.value_at(path));
+    return copies.size();
+  };
+  CHECK(copies_of({"large"}) == 2);
+  CHECK(copies_of({"small"}) == 17);
 }
 
 TEST_CASE("a sieve and a lazy item refuse stored text that is cut short") {

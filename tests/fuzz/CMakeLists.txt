@@ -31,7 +31,7 @@ function(freshet_fuzz name)
 endfunction()
 
 freshet_fuzz(number USES freshet_model)
-freshet_fuzz(item USES freshet_model)
+freshet_fuzz(item USES freshet_expression)
 freshet_fuzz(expression USES freshet_expression)
 freshet_fuzz(partiql USES freshet_expression)
 freshet_fuzz(request USES freshet_server freshet_sqlite freshet_engine_upgrade)

@@ -34,7 +34,6 @@ void check_deletable(const LockedTable& locked, Instant now) {
 TableDescription delete_sound_table(Context& context, const TableArn& arn) {
   TableDescription description;
   with_named_members(context, arn, [&](Transaction& txn, Members& members) {
-    // Given a const reference to a member, GCC warns falsely that it dangles.
     LockedTable& locked = *members.front();
     check_deletable(locked, txn.now());
     if (!locked.table().deleted && !delete_members(txn, members, {&locked})) return false;
@@ -53,6 +52,7 @@ TableDescription Catalog::create_table(const TableArn& arn, TableSpec spec) {
   Table table{.id = context_.new_table_id(),
               .arn = arn,
               .creating_until = context_.delayed_until(txn.now())};
+  // If this were const, the newest GCC would warn falsely that it dangles.
   LockedTable& locked = add_named_table(txn, std::move(table), std::move(spec));
   TableDescription description = commit_and_describe(txn, locked);
   // Caching the new table spares its first write a lookup.

@@ -68,6 +68,7 @@ TableDescription start_restore(Transaction& txn, const Origin& origin,
               .arn = target,
               .is_filling = true,
               .restore = origin.summary};
+  // If this were const, the newest GCC would warn falsely that it dangles.
   LockedTable& locked = add_named_table(txn, std::move(table), std::move(spec));
   TransferRow row = begin_transfer(txn, target, locked.id(), Restore{origin.summary});
   row.target = locked.id();

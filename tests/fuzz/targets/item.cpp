@@ -1,3 +1,4 @@
+#include "expression/lazy_item.hpp"
 #include "fuzz/target.hpp"
 #include "model/stored_item.hpp"
 #include "support/values.hpp"
@@ -11,6 +12,11 @@ bool check(std::string_view input) {
   const Item read_back = without_refusal([&] { return stored.parse(); });
   require(read_back == item, "a stored item reads back equal");
   require(StoredItem(read_back) == stored, "equal items are stored alike");
+  for (const Attribute& attribute : item) {
+    expression::LazyItem lazy(stored);
+    const Value* found = lazy.value_at({attribute.name});
+    require(found != nullptr && *found == attribute.value, "each attribute can be found unparsed");
+  }
   return true;
 }
 
