@@ -57,11 +57,7 @@ ROWS = [
     Row("UpdateItem with a condition", workloads.UPDATE),
     Row("BatchWriteItem of 25 items", workloads.BATCH),
     Row(SCAN_ORDERS_TITLE, prepared.SCAN_ORDERS, keys=ORDER_COUNT),
-    Row(
-        QUERY_ORDERS_TITLE,
-        prepared.QUERY_HALF_OF_ORDERS,
-        keys=ORDER_COUNT,
-    ),
+    Row(QUERY_ORDERS_TITLE, prepared.QUERY_HALF_OF_ORDERS, keys=ORDER_COUNT),
     Row("Reads and writes of orders, four to one", prepared.MIX_OF_ORDERS, keys=ORDER_COUNT),
     Row(PUT_ORDER_TITLE, prepared.PUT_ORDER, keys=ORDER_COUNT),
 ]
