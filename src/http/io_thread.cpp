@@ -9,6 +9,8 @@
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/post.hpp>
 
+#include "base/spinner.hpp"
+
 namespace freshet::http {
 namespace {
 
@@ -22,9 +24,11 @@ Duration tick_for(const Limits& limits) {
 IoThread::IoThread(ServerState& server) : server_(server) { age_connections_periodically(); }
 
 void IoThread::run() {
+  Spinner spinner;
+  const auto ran_any = [this] { return context_.poll() > 0 || context_.stopped(); };
   while (!context_.stopped()) {
     try {
-      context_.run();
+      if (!spinner.spin_until(ran_any)) context_.run_one();
     } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
       // Unwinding has dropped the connection whose read or write ran out of memory.
     }

@@ -154,6 +154,11 @@ bool Committer::try_queue(QueuedWrite& write) {
   return true;
 }
 
+bool Committer::has_queued() {
+  const Lock lock(mutex_);
+  return !queue_.empty();
+}
+
 void Committer::run() {
   while (fill(group_)) commit_group(context_, group_);
 }
@@ -162,6 +167,7 @@ bool Committer::fill(std::vector<QueuedWrite>& group) {
   std::size_t items = 0;
   for (const QueuedWrite& write : group) items += write.request.writes.size();
 
+  if (group.empty()) spinner_.spin_until([this] { return has_queued(); });
   Lock lock(mutex_);
   while (group.empty() && queue_.empty() && !stopping_) lock.wait(wake_);
   for (; !queue_.empty() && items < max_group_items; queue_.pop_front()) {

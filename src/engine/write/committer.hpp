@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/mutex.hpp"
+#include "base/spinner.hpp"
 #include "engine/write/write_request.hpp"
 
 namespace freshet::engine {
@@ -36,6 +37,7 @@ class Committer {
  private:
   // Takes the write only if there is room for it.
   bool try_queue(QueuedWrite& write);
+  bool has_queued();
   void run();
   // Waits for work, and tops the group up with it. False once there will be no more.
   bool fill(std::vector<QueuedWrite>& group);
@@ -47,6 +49,7 @@ class Committer {
   bool stopping_ GUARDED_BY(mutex_) = false;
   // Only the thread uses this. Its room is reserved, so that filling it cannot run out of memory.
   std::vector<QueuedWrite> group_;
+  Spinner<> spinner_;
   std::thread thread_;
 };
 
