@@ -1,6 +1,7 @@
 #include "postgres/connection.hpp"
 
 #include <exception>
+#include <sstream>
 
 #include <fcntl.h>
 #include <pqxx/pqxx>
@@ -15,6 +16,17 @@ constexpr std::chrono::hours migration_timeout(24);
 std::string first_line(const std::exception& error) {
   const std::string_view message = error.what();
   return std::string(message.substr(0, message.find('\n')));
+}
+
+// libpq gives a line for each host that it tried, and indents its hints.
+std::string reason_of_each_host(const std::exception& error) {
+  std::string reasons;
+  std::istringstream lines(error.what());
+  for (std::string line; std::getline(lines, line);) {
+    if (line.empty() || line.starts_with('\t')) continue;
+    reasons += reasons.empty() ? line : "; " + line;
+  }
+  return reasons;
 }
 
 // Only the server's errors have an SQLSTATE. After one of libpq's own, the outcome is unknown.
@@ -82,7 +94,7 @@ Connection::Connection(const std::string& conninfo, Watchdog& watchdog) {
   try {
     driver_ = std::make_unique<Driver>(conninfo, watchdog);
   } catch (const std::exception& error) {
-    throw storage::Error(first_line(error));
+    throw storage::Error(reason_of_each_host(error));
   }
 }
 

@@ -233,6 +233,11 @@ void add_up(CLI::App& app, Action& action) {
   UpOptions& options = bind_options(command, action, up);
   add_serve_flags(FlagSet(command), options.serve);
   options.flags.add_to(command);
+  // These take their defaults from the template, so the help shows none.
+  for (const char* flag : {"--timeout", "--from", "--batch-size", "--batch-window",
+                           "--parallelization-factor", "--max-retries"}) {
+    command.get_option(flag)->default_str("");
+  }
   command.footer(R"(Examples:
   freshet up
   freshet up --db :memory: --parameter Stage=test

@@ -275,12 +275,14 @@ Variables::Found Variables::file_property(const std::string& file, const std::st
     missing.cause = fmt::format("{} is code, which Freshet does not run", file);
     return unknown_node(std::move(missing));
   }
-  if (!workspace_.has_file(whole)) {
-    missing.cause = "there is no file " + whole.lexically_normal().string();
-    return missing;
-  }
   const std::string extension = whole.extension();
   const bool is_data = extension == ".yml" || extension == ".yaml" || extension == ".json";
+  if (!workspace_.has_file(whole)) {
+    missing.cause = "there is no file " + whole.lexically_normal().string();
+    // A parameter is text, so it cannot stand in for a whole document.
+    if (is_data && path.empty()) missing.name.clear();
+    return missing;
+  }
   const NodePtr content = is_data ? workspace_.read_document(whole)
                                   : text_node(missing.origin, workspace_.read_text(whole));
   if (NodePtr found = walk(content, path)) return found;

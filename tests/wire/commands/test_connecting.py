@@ -24,8 +24,11 @@ def test_health_reads_the_servers_own_settings(serve, run, tls):
     server = serve(env=tls)
     env = {"FRESHET_HOST": "0.0.0.0", "FRESHET_PORT": str(server.port)}
     assert run(None, "health", env=env | tls).finish().lines == [f"{server.endpoint} is healthy"]
-    assert "no answer" in run(None, "health", env=env).refusal()
+    refusal = run(None, "health", env=env).refusal()
+    assert "no answer" in refusal
+    assert "If it serves HTTPS, give --tls-cert" in refusal
     server.stop()
+    assert "HTTPS" not in run(None, "health", env=env).refusal()
     assert "Connection refused" in run(None, "health", env=env | tls).refusal()
 
 

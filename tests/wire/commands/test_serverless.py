@@ -144,3 +144,9 @@ def test_a_service_merges_its_files_and_puts_tables_in_the_providers_region(
 
     run(account, "apply", "--template", tmp_path, "--region", "us-east-1").finish()
     assert names(account) == ["orders-dev", "shop-stock"]
+
+
+def test_a_missing_file_of_resources_suggests_no_parameter(apply):
+    refusal = apply("service: shop\nresources: ${file(db.yml)}\n").refusal()
+    assert refusal.rstrip().endswith("db.yml")
+    assert "there is no file" in refusal

@@ -71,6 +71,11 @@ def test_help_has_examples():
         assert "freshet serve --" in done.stdout
 
 
+def test_up_shows_no_default_for_what_a_template_sets():
+    assert "--timeout DURATION=15m" in run_freshet("trigger", "--help").stdout
+    assert "--timeout DURATION " in run_freshet("up", "--help").stdout
+
+
 @pytest.mark.concurrent
 def test_sigterm_answers_every_write_that_it_commits(serve):
     server = serve()
@@ -139,6 +144,14 @@ def test_a_busy_port_is_named(database):
         line = refusal_to_start("--db", database.url, "--port", port)
     assert str(port) in line
     assert "in use" in line
+
+
+def test_each_postgres_host_gives_its_reason():
+    ports = [free_port(), free_port()]
+    hosts = ",".join(f"127.0.0.1:{port}" for port in ports)
+    line = refusal_to_start("--db", f"postgresql://someone@{hosts}/shop")
+    assert re.findall(r"port (\d+) failed", line) == [str(port) for port in ports]
+    assert "Is the server running" not in line
 
 
 def test_a_missing_folder_is_named(tmp_path):
