@@ -125,3 +125,10 @@ test("a search's names and values are all placeholders", () => {
     false,
   ]);
 });
+
+test("a quoted name in a path may hold any character, and a bad escape is named", () => {
+  const filterOn = (path) => expressionsOf({ key: [], filter: [[path, "exists", "S", ""]] });
+  deepEqual(filterOn('"a\u2028b"').ExpressionAttributeNames, { "#n0": "a\u2028b" });
+  throws(() => filterOn('"C:\\dir"'), /The name "C:\\dir" needs a closing quote/);
+  throws(() => filterOn('"C:\\"'), /needs a closing quote/);
+});

@@ -40,15 +40,6 @@ http::Response api_error(http::Status status, std::string_view type, std::string
   return json_response(status, json_text({{"errorMessage", message}, {"errorType", type}}));
 }
 
-// Such as "KeyError: 'id'".
-std::string reported_error(const std::string& body) {
-  const Json report = parse_json(body).value_or(Json());
-  const std::string type = text_at(report, {"errorType"});
-  if (type.empty()) return "function error: " + excerpt(body);
-  const std::string message = text_at(report, {"errorMessage"});
-  return excerpt(fmt::format("{}: {}", type, message.substr(0, message.find('\n'))));
-}
-
 // Tracing libraries need this header. Since it says "not sampled", they send nothing.
 std::string trace_id(std::string request_id, Instant now) {
   std::erase(request_id, '-');

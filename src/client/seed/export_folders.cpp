@@ -67,8 +67,9 @@ bool has_all_items(const std::filesystem::path& zipped, std::int64_t items) {
   if (exists(zipped)) return items == 0 || file_size(zipped) != 0;
   // The file may have been unzipped since.
   std::ifstream file(zipped.parent_path() / zipped.stem());
-  for (std::string line; std::getline(file, line);) --items;
-  return file.is_open() && items <= 0;
+  std::int64_t lines = 0;
+  for (std::string line; std::getline(file, line);) ++lines;
+  return file.is_open() && lines >= items;
 }
 
 void check_export_is_whole(const std::filesystem::path& folder) {

@@ -38,6 +38,14 @@ std::string excerpt(std::string_view text) {
   return fmt::format("{}{}", text.substr(0, most), text.size() > most ? "…" : "");
 }
 
+std::string reported_error(std::string_view body) {
+  const Json report = parse_json(body).value_or(Json());
+  const std::string type = text_at(report, {"errorType"});
+  if (type.empty()) return "function error: " + excerpt(body);
+  const std::string message = text_at(report, {"errorMessage"});
+  return excerpt(fmt::format("{}: {}", type, message.substr(0, message.find('\n'))));
+}
+
 Verdict verdict_on(const Invocation& invocation, std::span<const Record> records) {
   if (!invocation.failure.empty()) return {0, invocation.failure};
   // A handler may give a sequence number without quotes, and a double would lose its last digits.

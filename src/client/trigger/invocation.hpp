@@ -34,6 +34,9 @@ std::string new_request_id();
 // The first 200 bytes of the text, for a log line.
 std::string excerpt(std::string_view text);
 
+// The cause in a runtime's report of an error, such as "KeyError: 'id'".
+std::string reported_error(std::string_view body);
+
 struct Verdict {
   // How many records at the front of the batch are done.
   std::size_t succeeded;

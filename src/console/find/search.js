@@ -53,6 +53,17 @@ function typed(name, type, text) {
   throw new Error(`${nameText(name)} needs ${expected}, not ${JSON.stringify(text)}.`);
 }
 
+/** @param {string} quoted */
+function unquoted(quoted) {
+  try {
+    return JSON.parse(quoted);
+  } catch {
+    throw new Error(
+      `The name ${quoted} needs a closing quote, and each backslash written as \\\\.`,
+    );
+  }
+}
+
 /** @type {(key: Condition[]) => Item} */
 export const keyFrom = (key) =>
   Object.fromEntries(key.map(([name, , type, value]) => [name, typed(name, type, value)]));
@@ -78,7 +89,7 @@ export function expressionsOf({ key, filter }) {
   function pathFor(path) {
     return path.trim().replace(/"(?:[^"\\]|\\.)*"|\[\d+\]|[^.[]+/g, (part) => {
       if (part.startsWith("[")) return part;
-      return nameFor(/^".*"$/.test(part) ? JSON.parse(part) : part);
+      return nameFor(part.startsWith('"') ? unquoted(part) : part);
     });
   }
 

@@ -1,6 +1,8 @@
 // The small parsers of text that people and their handlers write.
 
 #include <algorithm>
+#include <filesystem>
+#include <fstream>
 #include <map>
 #include <stdexcept>
 #include <vector>
@@ -19,12 +21,14 @@
 #include "cli/dynamodb_local.hpp"
 #include "client/consumer/checkpoint.hpp"
 #include "client/runtime/output.hpp"
+#include "client/seed/export_folders.hpp"
 #include "client/trigger/invocation.hpp"
 #include "engine/schema/transfer.hpp"
 #include "fuzz/target.hpp"
 #include "http/date.hpp"
 #include "http/url.hpp"
 #include "model/arn.hpp"
+#include "postgres/bytea.hpp"
 #include "support/scratch_file.hpp"
 
 namespace freshet::fuzz {
@@ -127,6 +131,11 @@ bool check_base64(std::string_view text) {
   return true;
 }
 
+bool check_bytea(std::string_view text) {
+  require(postgres::from_bytea("\\x" + to_hex(text)) == text, "bytes read back equal");
+  return true;
+}
+
 template <class Arn>
 bool check_arn(std::string_view text) {
   const std::optional<Arn> arn = Arn::parse(text);
@@ -171,11 +180,36 @@ bool check_handlers_answer(std::string_view text) {
   return true;
 }
 
+bool check_handlers_error(std::string_view text) {
+  const std::string cause = client::reported_error(text);
+  require(!cause.empty() && cause.size() < 256, "a failure has a short cause");
+  return true;
+}
+
 bool check_handlers_output(std::string_view text) {
   const std::string shown = client::labelled("name", text);
   require(shown.find_first_of("\r\x1b") == std::string::npos, "output cannot steer a terminal");
   require(shown.empty() || shown.starts_with("[name] "), "output is shown under its name");
   return true;
+}
+
+// An export's summary on one line, and then its list of files.
+bool check_manifests(std::string_view text) {
+  const auto [summary, file_list] = split_at('\n', text);
+  const ScratchFile scratch;
+  const auto folder = std::filesystem::path(scratch.path()).parent_path();
+  create_directory(folder / "data");
+  std::ofstream(folder / "data/rows.json") << "{}\n{}\n";
+  std::ofstream(folder / "manifest-summary.json") << summary;
+  std::ofstream(folder / "manifest-files.json") << file_list;
+  try {
+    client::check_export_folders({folder});
+    return true;
+  } catch (const std::runtime_error& error) {
+    require(std::string_view(error.what()).find(folder.native()) != std::string_view::npos,
+            "a fault names the export");
+    return false;
+  }
 }
 
 bool check_dynamodb_local(std::string_view text) try {
@@ -195,6 +229,7 @@ bool check_dynamodb_local(std::string_view text) try {
 bool check(std::string_view input) {
   static const std::map<std::string_view, Target> parsers{
       {"base64", check_base64},
+      {"bytea", check_bytea},
       {"checkpoint", check_checkpoint},
       {"credentials", check_credentials},
       {"csv", check_csv},
@@ -202,9 +237,11 @@ bool check(std::string_view input) {
       {"duration", check_duration},
       {"dynamodb-local", check_dynamodb_local},
       {"handlers-answer", check_handlers_answer},
+      {"handlers-error", check_handlers_error},
       {"handlers-output", check_handlers_output},
       {"ini", check_ini},
       {"kinesis-arn", check_arn<KinesisArn>},
+      {"manifests", check_manifests},
       {"size", check_size},
       {"stream-arn", check_arn<StreamArn>},
       {"table-arn", check_arn<TableArn>},
