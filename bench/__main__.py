@@ -108,9 +108,9 @@ def main() -> None:
             if options.chart:
                 options.chart.write_text(report.chart(rates))
         if "real-work" in parts:
-            real_work.run(folder, options.rounds, options.seconds, options.only)
+            real_work.run(folder, options.peers, options.rounds, options.seconds, options.only)
         if "suite" in parts:
-            suite.run(folder, options.rounds)
+            suite.run(folder, options.peers, options.rounds)
         if "postgres" in parts:
             postgres.run(folder, options.rounds, options.seconds)
         if "footprint" in parts:

@@ -64,7 +64,7 @@ def prepared(row: Row, binary: str, folder: Path, seconds: int) -> Iterator[Call
         empty_database(row.storage, folder) as database,
         freshet(database, binary=binary) as server,
     ):
-        table = compare.new_table(server, row)
+        table = compare.new_table(server, row.workload, row.keys)
 
         def measure() -> Sample:
             if row.storage == "postgres":

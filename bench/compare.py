@@ -67,14 +67,14 @@ def is_chosen(title: str, only: list[str]) -> bool:
     return not only or any(text in title for text in only)
 
 
-def new_table(target: Target, row: Row) -> str:
-    """Creates and fills a table for the row. Its stream starts empty, unless the row replays it."""
+def new_table(target: Target, workload: Workload, keys: int) -> str:
+    """Creates and fills a table. Its stream starts empty, unless the workload replays it."""
     table = f"bench-{uuid.uuid4().hex[:8]}"
     target.reconnect()
-    if row.workload is workloads.REPLAY:
-        target.create(table, row.keys, dataset=row.workload.dataset)
+    if workload is workloads.REPLAY:
+        target.create(table, keys, dataset=workload.dataset)
         return table
-    target.create(table, row.keys, with_stream=False, dataset=row.workload.dataset)
+    target.create(table, keys, with_stream=False, dataset=workload.dataset)
     try:
         target.call("UpdateTable", TableName=table, **STREAM)
     except WrongAnswer:
@@ -85,7 +85,8 @@ def new_table(target: Target, row: Row) -> str:
 
 
 def measure_once(row: Row, target: Target, seconds: int) -> Sample:
-    return row.workload.measure(target, new_table(target, row), seconds, row.keys)
+    table = new_table(target, row.workload, row.keys)
+    return row.workload.measure(target, table, seconds, row.keys)
 
 
 def measure_row(
@@ -93,7 +94,7 @@ def measure_row(
 ) -> dict[str, list[Sample]]:
     """Returns each server's samples, by its name. Only one server runs at a time."""
     samples: dict[str, list[Sample]] = defaultdict(list)
-    entrants = [peer for peer in peers if peer.storage in ("", row.storage)]
+    entrants = [peer for peer in peers if peer.runs_on(row.storage)]
     for _ in range(rounds):
         with empty_database(row.storage, folder) as database, freshet(database) as server:
             if row.floor:

@@ -164,8 +164,8 @@ def write_steadily(folder: Path) -> None:
     report.print_heading("Steady writes, 2 s of retention", "File and WAL")
     with freshet(folder / "steady.db", "--retention=2s", "--sweep-interval=1s") as server:
         server.create("busy", KEYS)
-        for elapsed in range(10, 41, 10):
-            PUT.drive(server, "busy", 10)
+        for elapsed in range(20, 121, 20):
+            PUT.drive(server, "busy", 20)
             size = sum(file.stat().st_size for file in folder.glob("steady.db*"))
             report.print_row(f"After {elapsed} s", f"{size / 2**20:.0f} MB")
 

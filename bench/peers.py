@@ -28,6 +28,9 @@ class Peer:
     # The URL of one that is running, or else a command that starts one.
     source: str
 
+    def runs_on(self, storage: str) -> bool:
+        return self.storage in ("", storage)
+
     @contextmanager
     def started(self, folder: Path) -> Iterator[Target]:
         if self.source.startswith("http://"):
@@ -63,7 +66,7 @@ def wait_for_port(name: str, process: subprocess.Popen[bytes], port: int) -> Non
     while process.poll() is None and time.monotonic() < deadline:
         with suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
             return
-        time.sleep(0.02)
+        time.sleep(0.002)
     raise ConnectionError(f"{name} did not start. Run its command by hand to see why")
 
 

@@ -1,7 +1,10 @@
 """What nested items, indexes, filters, tokens and signatures cost, each beside a simpler base."""
 
 import statistics
+import sys
+import uuid
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -10,55 +13,89 @@ from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
 
 from bench import compare, prepared, report, workloads
-from bench.baseline import ratio_cells, take_turns
+from bench.baseline import ratio_cells
 from bench.databases import empty_database
+from bench.peers import Peer
 from bench.prepared import ORDER_COUNT, Call
 from bench.server import freshet
 from bench.target import REGION, Target, WrongAnswer, count_records, headers_for
-from bench.workloads import KEYS, Sample, Workload
+from bench.workloads import KEYS, Workload
 
-Measure = Callable[[], Sample]
-Turns = tuple[list[Sample], list[Sample]]
+# The measured work's figure, and its base's.
+Pair = tuple[float, float]
+# Measures the round that has the given number.
+Round = Callable[[int], Pair]
 
 ACCOUNTS = [str(digit) * 12 for digit in range(1, 9)]
 SIGNED_KEYS = 2_000
 
 
-def beside(work: Workload, base: Workload, folder: Path, rounds: int, seconds: int) -> Turns:
-    with empty_database("file", folder) as database, freshet(database) as server:
-        measures: list[Measure] = []
-        for table, workload in [("work", work), ("base", base)]:
-            keys = ORDER_COUNT if isinstance(workload, prepared.Prepared) else KEYS
-            server.create(table, keys, dataset=workload.dataset)
-            measures.append(partial(workload.measure, server, table, seconds, keys))
-        return take_turns(measures[0], measures[1], rounds)
+def in_turns(work: Callable[[], float], base: Callable[[], float]) -> Round:
+    """Each goes first in every other round, so that a drift in speed favours neither."""
+
+    def measure(number: int) -> Pair:
+        if number % 2 == 0:
+            return work(), base()
+        base_figure = base()
+        return work(), base_figure
+
+    return measure
 
 
-def transact(accounts: list[Target], seconds: int, *, has_token: bool) -> Sample:
+def after_warming_up(measure: Round, rounds: int) -> list[Pair]:
+    return [measure(number) for number in range(1 + rounds)][1:]
+
+
+def rate_of(workload: Workload, server: Target, seconds: int) -> Callable[[], float]:
+    """Fills a table for the workload, and returns a function that measures it once."""
+    keys = ORDER_COUNT if isinstance(workload, prepared.Prepared) else KEYS
+    table = compare.new_table(server, workload, keys)
+    return lambda: workload.measure(server, table, seconds, keys).rate
+
+
+def beside(work: Workload, base: Workload, server: Target, seconds: int) -> Round:
+    return in_turns(rate_of(work, server, seconds), rate_of(base, server, seconds))
+
+
+def tail(server: Target, seconds: int) -> Round:
+    table = compare.new_table(server, workloads.PUT, KEYS)
+
+    def measure(_number: int) -> Pair:
+        sample = workloads.PUT.measure(server, table, seconds)
+        return sample.p99_ms or 0, sample.median_ms or 0
+
+    return measure
+
+
+def transact(tables: dict[str, Target], seconds: int, *, has_token: bool) -> float:
     requests = [
-        prepared.transaction("bench", key, has_token=has_token).as_http(
+        prepared.transaction(table, key, has_token=has_token).as_http(
             account.url, headers_for("TransactWriteItems", access_key=account.access_key)
         )
         for key in range(0, 1000, 2)
-        for account in accounts
+        for table, account in tables.items()
     ]
-    latest = [account.iterators("bench", "LATEST") for account in accounts]
-    acknowledged, sample = prepared.send(accounts[0], requests, seconds)
-    records = sum(map(count_records, map(Target.pages, accounts, latest)))
-    if records < 2 * acknowledged:
-        raise WrongAnswer(f"{acknowledged} transactions of two puts made {records} records")
-    return sample
+    latest = {table: account.iterators(table, "LATEST") for table, account in tables.items()}
+    server = next(iter(tables.values()))
+    acknowledged, sample = prepared.send(server, requests, seconds)
+    records = 0
+    for table, account in tables.items():
+        account.settle(table)
+        records += count_records(account.pages(latest[table]))
+        account.reconnect()
+    if not 0 < 2 * acknowledged <= records:
+        raise WrongAnswer(f"{server.name}: {acknowledged} pairs of puts made {records} records")
+    return sample.rate
 
 
-def tokens(folder: Path, rounds: int, seconds: int) -> Turns:
-    with empty_database("postgres", folder) as database, freshet(database) as server:
-        accounts = [Target(server.name, server.url, access_key=key) for key in ACCOUNTS]
-        for account in accounts:
-            account.create("bench", 1000)
-        measure = partial(transact, accounts, seconds)
-        return take_turns(
-            partial(measure, has_token=True), partial(measure, has_token=False), rounds
-        )
+def tokens(server: Target, seconds: int) -> Round:
+    # The tables' names differ, since not every peer keeps accounts apart.
+    tables = {uuid.uuid4().hex: Target(server.name, server.url, access_key=key) for key in ACCOUNTS}
+    for table, account in tables.items():
+        account.create(table, 1000)
+        account.reconnect()
+    measure = partial(transact, tables, seconds)
+    return in_turns(partial(measure, has_token=True), partial(measure, has_token=False))
 
 
 def signed(call: Call, url: str) -> str:
@@ -76,7 +113,7 @@ def check_verifies(server: Target) -> None:
     raise WrongAnswer("a server with credentials took a false signature")
 
 
-def signatures(folder: Path, rounds: int, seconds: int) -> Turns:
+def signatures(folder: Path, rounds: int, seconds: int) -> list[Pair]:
     """Both servers get signed requests, and one of them verifies the signatures."""
     profile = folder / "credentials.ini"
     profile.write_text("[bench]\naws_access_key_id = bench\naws_secret_access_key = secret\n")
@@ -86,54 +123,77 @@ def signatures(folder: Path, rounds: int, seconds: int) -> Turns:
             server.create("bench", SIGNED_KEYS)
             server.check_filled("bench", SIGNED_KEYS)
 
-    def measure_of(server: Target) -> Measure:
+    def measure_of(server: Target) -> Callable[[], float]:
         requests = [signed(prepared.get("bench", key), server.url) for key in range(SIGNED_KEYS)]
-        return lambda: prepared.send(server, requests, seconds)[1]
+        return lambda: prepared.send(server, requests, seconds)[1].rate
 
     with freshet(files[0], f"--credentials={profile}") as verifying, freshet(files[1]) as trusting:
         check_verifies(verifying)
-        return take_turns(measure_of(verifying), measure_of(trusting), rounds)
+        return after_warming_up(in_turns(measure_of(verifying), measure_of(trusting)), rounds)
 
 
-ROWS: list[tuple[str, str, Callable[[Path, int, int], Turns]]] = [
-    (
+@dataclass(frozen=True)
+class Row:
+    title: str
+    base: str
+    prepare: Callable[[Target, int], Round]
+    # Freshet's own. A peer takes part as it does in the rows on a file.
+    storage: str = "file"
+    unit: str = "{:,.0f}/s"
+
+
+ROWS = [
+    Row(
         compare.PUT_ORDER_TITLE,
         "The 400-byte PutItem",
         partial(beside, prepared.PUT_ORDER, workloads.PUT),
     ),
-    (
+    Row(
         compare.SCAN_ORDERS_TITLE,
         "Select COUNT, with no filter",
         partial(beside, prepared.SCAN_ORDERS, prepared.COUNT_ORDERS),
     ),
-    (
+    Row(
         compare.QUERY_ORDERS_TITLE,
         "No filter or projection",
         partial(beside, prepared.QUERY_HALF_OF_ORDERS, prepared.QUERY_ORDERS),
     ),
-    ("Transactions with tokens on PostgreSQL, in eight accounts", "No tokens", tokens),
-    ("GetItem with --credentials", "Without", signatures),
+    Row("Transactions with tokens, in eight accounts", "No tokens", tokens, "postgres"),
+    Row("The p99 of PutItem on a file, 32 connections", "Its median", tail, unit="{:.1f} ms"),
 ]
-TAIL = "The p99 of PutItem on a file, 32 connections"
+SIGNED_TITLE = "GetItem with --credentials"
 
 
-def print_tail(folder: Path, rounds: int, seconds: int) -> None:
-    with empty_database("file", folder) as database, freshet(database) as server:
-        server.create("bench", KEYS)
-        samples = [workloads.PUT.measure(server, "bench", seconds) for _ in range(rounds)]
-    p99s = [sample.p99_ms or 0 for sample in samples]
-    medians = [sample.median_ms or 0 for sample in samples]
-    p99, median = (f"{statistics.median(times):.1f} ms" for times in (p99s, medians))
-    report.print_row(TAIL, p99, f"Its median: {median}", *ratio_cells(p99s, medians))
+def measure_peer(row: Row, peer: Peer, folder: Path, rounds: int, seconds: int) -> list[Pair]:
+    """A peer may slow with each record that it stores, so only the side that goes first counts."""
+
+    def on_new_peer(number: int) -> Pair:
+        with peer.started(folder) as server:
+            return row.prepare(server, seconds)(number)
+
+    return [(on_new_peer(0)[0], on_new_peer(1)[1]) for _ in range(rounds)]
 
 
-def run(folder: Path, rounds: int, seconds: int, only: list[str]) -> None:
-    report.print_heading("Real work", "Measured", "Base", "Ratio", "Range")
-    for title, base_title, measure in ROWS:
-        if compare.is_chosen(title, only):
-            sides = measure(folder, rounds, seconds)
-            work, base = (f"{report.median_rate(side):,.0f}/s" for side in sides)
-            rates = ([sample.rate for sample in side] for side in sides)
-            report.print_row(title, work, f"{base_title}: {base}", *ratio_cells(*rates))
-    if compare.is_chosen(TAIL, only):
-        print_tail(folder, rounds, seconds)
+def print_pairs(title: str, server: str, base_title: str, unit: str, pairs: list[Pair]) -> None:
+    sides = [list(side) for side in zip(*pairs, strict=True)]
+    work, base = (unit.format(statistics.median(side)) for side in sides)
+    report.print_row(title, server, work, f"{base_title}: {base}", *ratio_cells(*sides))
+
+
+def run(folder: Path, peers: list[Peer], rounds: int, seconds: int, only: list[str]) -> None:
+    report.print_heading("Real work", "Server", "Measured", "Base", "Ratio", "Range")
+    for row in [row for row in ROWS if compare.is_chosen(row.title, only)]:
+        with empty_database(row.storage, folder) as database, freshet(database) as server:
+            pairs = after_warming_up(row.prepare(server, seconds), rounds)
+        print_pairs(row.title, f"freshet, {row.storage}", row.base, row.unit, pairs)
+        for peer in [peer for peer in peers if peer.runs_on("file")]:
+            try:
+                pairs = measure_peer(row, peer, folder, rounds, seconds)
+            except WrongAnswer as wrong:
+                print(f"No score for {row.title}: {wrong}", file=sys.stderr)
+            else:
+                print_pairs("", peer.name, row.base, row.unit, pairs)
+    # Peers take no part, since every other row needs them to accept a false signature.
+    if compare.is_chosen(SIGNED_TITLE, only):
+        pairs = signatures(folder, rounds, seconds)
+        print_pairs(SIGNED_TITLE, "freshet, file", "Without", Row.unit, pairs)
