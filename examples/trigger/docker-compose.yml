@@ -1,4 +1,4 @@
-# Freshet, a trigger on the table `orders`, and a handler. docs/consuming.md shows how to try it.
+# Freshet, a trigger on the table `orders`, and a handler. README.md shows how to try it.
 services:
   freshet:
     build: ../..
