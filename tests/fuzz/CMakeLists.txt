@@ -41,6 +41,7 @@ freshet_fuzz(authorization USES freshet_auth)
 freshet_fuzz(filter USES freshet_client
   ONLY client/trigger/filter_pattern.cpp client/sdk/json.cpp)
 freshet_fuzz(text USES freshet_cli freshet_client freshet_engine_schema freshet_postgres)
+freshet_fuzz(parameters USES freshet_cli CLI11::CLI11)
 freshet_fuzz(stored USES freshet_api freshet_engine_upgrade freshet_engine_format)
 freshet_fuzz(seed USES freshet_client)
 freshet_fuzz(import USES freshet_engine_transfers freshet_engine_write)

@@ -11,9 +11,10 @@
 namespace freshet::fuzz {
 namespace {
 
-// These are small enough for a fuzzer's input to pass them.
+// These are small enough for a fuzzer's input to pass them. The budget is above the body's limit,
+// or it would refuse first and hide a fault in that limit.
 constexpr http::Limits limits{
-    .max_header_bytes = 1024, .max_body_bytes = 1024, .max_bytes_in_flight = 512};
+    .max_header_bytes = 1024, .max_body_bytes = 256, .max_bytes_in_flight = 512};
 
 struct Parsed {
   // The method, the target, each field's name and value, and the body.
