@@ -63,7 +63,7 @@ def parse_options() -> argparse.Namespace:
         action="append",
         default=[],
         metavar="TEXT",
-        help="run only the rows whose title has this; may be repeated",
+        help="in compare, real-work and --baseline, only titles that have this; may be repeated",
     )
     parser.add_argument(
         "--baseline",

@@ -5,15 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from bench import compare, report, workloads
 from bench.compare import REPLAYED_RECORDS, Row
 from bench.databases import empty_database, psql
 from bench.server import BINARY, freshet
+from bench.turns import after_warming_up, in_turns, ratio_cells
 from bench.workloads import KEYS, Sample
-
-Result = TypeVar("Result")
 
 BACKENDS = ["file", "memory", "postgres"]
 START_UP = "Start to first answer, on an existing file"
@@ -32,29 +30,6 @@ ROWS = [
     Row("PutItem, 32 connections, on PostgreSQL", workloads.PUT, "postgres"),
     Row("BatchWriteItem of 25 items, on PostgreSQL", workloads.BATCH, "postgres"),
 ]
-
-
-def take_turns(
-    ours: Callable[[], Result], theirs: Callable[[], Result], rounds: int
-) -> tuple[list[Result], list[Result]]:
-    """Each goes first in every other round, so that a drift in the machine's speed favours neither.
-
-    One more round comes first, to warm both up, and is not counted.
-    """
-    our_results: list[Result] = []
-    their_results: list[Result] = []
-    turns = [(ours, our_results), (theirs, their_results)]
-    for _ in range(1 + rounds):
-        for measure, results in turns:
-            results.append(measure())
-        turns.reverse()
-    return our_results[1:], their_results[1:]
-
-
-def ratio_cells(ours: list[float], theirs: list[float]) -> list[str]:
-    """The median and the range of the rounds' own ratios, which cancel most of the drift."""
-    ratios = [our / their for our, their in zip(ours, theirs, strict=True)]
-    return [f"{statistics.median(ratios):.2f}", f"{min(ratios):.2f} to {max(ratios):.2f}"]
 
 
 @contextmanager
@@ -80,7 +55,7 @@ def compare_row(row: Row, baseline: str, folder: Path, rounds: int, seconds: int
         prepared(row, BINARY, folder, seconds) as measure_ours,
         prepared(row, baseline, folder, seconds) as measure_theirs,
     ):
-        sides = take_turns(measure_ours, measure_theirs, rounds)
+        sides = after_warming_up(in_turns(measure_ours, measure_theirs), rounds)
     ours, theirs = ([sample.rate for sample in side] for side in sides)
     medians = (f"{report.median_rate(side):,.0f}/s" for side in sides)
     report.print_row(row.title, *medians, *ratio_cells(ours, theirs))
@@ -96,9 +71,8 @@ def compare_start_up(baseline: str, folder: Path) -> None:
         for binary, file in [(BINARY, our_file), (baseline, their_file)]:
             with freshet(file, binary=binary) as server:
                 server.create("bench", KEYS)
-        ours, theirs = take_turns(
-            partial(start_ms, BINARY, our_file), partial(start_ms, baseline, their_file), rounds=15
-        )
+        starts = partial(start_ms, BINARY, our_file), partial(start_ms, baseline, their_file)
+        ours, theirs = after_warming_up(in_turns(*starts), rounds=15)
     medians = (f"{statistics.median(side):.1f} ms" for side in (ours, theirs))
     # A shorter time is a higher speed, so the ratio is the other way up.
     report.print_row(START_UP, *medians, *ratio_cells(theirs, ours))

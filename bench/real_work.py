@@ -13,37 +13,19 @@ from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
 
 from bench import compare, prepared, report, workloads
-from bench.baseline import ratio_cells
 from bench.databases import empty_database
 from bench.peers import Peer
 from bench.prepared import ORDER_COUNT, Call
 from bench.server import freshet
 from bench.target import REGION, Target, WrongAnswer, count_records, headers_for
+from bench.turns import Round, after_warming_up, in_turns, ratio_cells
 from bench.workloads import KEYS, Workload
 
-# The measured work's figure, and its base's.
-Pair = tuple[float, float]
-# Measures the round that has the given number.
-Round = Callable[[int], Pair]
+# The measured work's figure in each round, and its base's.
+Sides = tuple[list[float], list[float]]
 
 ACCOUNTS = [str(digit) * 12 for digit in range(1, 9)]
 SIGNED_KEYS = 2_000
-
-
-def in_turns(work: Callable[[], float], base: Callable[[], float]) -> Round:
-    """Each goes first in every other round, so that a drift in speed favours neither."""
-
-    def measure(number: int) -> Pair:
-        if number % 2 == 0:
-            return work(), base()
-        base_figure = base()
-        return work(), base_figure
-
-    return measure
-
-
-def after_warming_up(measure: Round, rounds: int) -> list[Pair]:
-    return [measure(number) for number in range(1 + rounds)][1:]
 
 
 def rate_of(workload: Workload, server: Target, seconds: int) -> Callable[[], float]:
@@ -53,14 +35,14 @@ def rate_of(workload: Workload, server: Target, seconds: int) -> Callable[[], fl
     return lambda: workload.measure(server, table, seconds, keys).rate
 
 
-def beside(work: Workload, base: Workload, server: Target, seconds: int) -> Round:
+def beside(work: Workload, base: Workload, server: Target, seconds: int) -> Round[float]:
     return in_turns(rate_of(work, server, seconds), rate_of(base, server, seconds))
 
 
-def tail(server: Target, seconds: int) -> Round:
+def tail(server: Target, seconds: int) -> Round[float]:
     table = compare.new_table(server, workloads.PUT, KEYS)
 
-    def measure(_number: int) -> Pair:
+    def measure(_number: int) -> tuple[float, float]:
         sample = workloads.PUT.measure(server, table, seconds)
         return sample.p99_ms or 0, sample.median_ms or 0
 
@@ -88,7 +70,7 @@ def transact(tables: dict[str, Target], seconds: int, *, has_token: bool) -> flo
     return sample.rate
 
 
-def tokens(server: Target, seconds: int) -> Round:
+def tokens(server: Target, seconds: int) -> Round[float]:
     # The tables' names differ, since not every peer keeps accounts apart.
     tables = {uuid.uuid4().hex: Target(server.name, server.url, access_key=key) for key in ACCOUNTS}
     for table, account in tables.items():
@@ -113,7 +95,7 @@ def check_verifies(server: Target) -> None:
     raise WrongAnswer("a server with credentials took a false signature")
 
 
-def signatures(folder: Path, rounds: int, seconds: int) -> list[Pair]:
+def signatures(folder: Path, rounds: int, seconds: int) -> Sides:
     """Both servers get signed requests, and one of them verifies the signatures."""
     profile = folder / "credentials.ini"
     profile.write_text("[bench]\naws_access_key_id = bench\naws_secret_access_key = secret\n")
@@ -136,7 +118,7 @@ def signatures(folder: Path, rounds: int, seconds: int) -> list[Pair]:
 class Row:
     title: str
     base: str
-    prepare: Callable[[Target, int], Round]
+    prepare: Callable[[Target, int], Round[float]]
     # Freshet's own. A peer takes part as it does in the rows on a file.
     storage: str = "file"
     unit: str = "{:,.0f}/s"
@@ -164,18 +146,18 @@ ROWS = [
 SIGNED_TITLE = "GetItem with --credentials"
 
 
-def measure_peer(row: Row, peer: Peer, folder: Path, rounds: int, seconds: int) -> list[Pair]:
+def measure_peer(row: Row, peer: Peer, folder: Path, rounds: int, seconds: int) -> Sides:
     """A peer may slow with each record that it stores, so only the side that goes first counts."""
 
-    def on_new_peer(number: int) -> Pair:
+    def on_new_peer(number: int) -> tuple[float, float]:
         with peer.started(folder) as server:
             return row.prepare(server, seconds)(number)
 
-    return [(on_new_peer(0)[0], on_new_peer(1)[1]) for _ in range(rounds)]
+    pairs = [(on_new_peer(0)[0], on_new_peer(1)[1]) for _ in range(rounds)]
+    return [work for work, _ in pairs], [base for _, base in pairs]
 
 
-def print_pairs(title: str, server: str, base_title: str, unit: str, pairs: list[Pair]) -> None:
-    sides = [list(side) for side in zip(*pairs, strict=True)]
+def print_sides(title: str, server: str, base_title: str, unit: str, sides: Sides) -> None:
     work, base = (unit.format(statistics.median(side)) for side in sides)
     report.print_row(title, server, work, f"{base_title}: {base}", *ratio_cells(*sides))
 
@@ -184,16 +166,16 @@ def run(folder: Path, peers: list[Peer], rounds: int, seconds: int, only: list[s
     report.print_heading("Real work", "Server", "Measured", "Base", "Ratio", "Range")
     for row in [row for row in ROWS if compare.is_chosen(row.title, only)]:
         with empty_database(row.storage, folder) as database, freshet(database) as server:
-            pairs = after_warming_up(row.prepare(server, seconds), rounds)
-        print_pairs(row.title, f"freshet, {row.storage}", row.base, row.unit, pairs)
+            sides = after_warming_up(row.prepare(server, seconds), rounds)
+        print_sides(row.title, f"freshet, {row.storage}", row.base, row.unit, sides)
         for peer in [peer for peer in peers if peer.runs_on("file")]:
             try:
-                pairs = measure_peer(row, peer, folder, rounds, seconds)
+                sides = measure_peer(row, peer, folder, rounds, seconds)
             except WrongAnswer as wrong:
                 print(f"No score for {row.title}: {wrong}", file=sys.stderr)
             else:
-                print_pairs("", peer.name, row.base, row.unit, pairs)
+                print_sides("", peer.name, row.base, row.unit, sides)
     # Peers take no part, since every other row needs them to accept a false signature.
     if compare.is_chosen(SIGNED_TITLE, only):
-        pairs = signatures(folder, rounds, seconds)
-        print_pairs(SIGNED_TITLE, "freshet, file", "Without", Row.unit, pairs)
+        sides = signatures(folder, rounds, seconds)
+        print_sides(SIGNED_TITLE, "freshet, file", "Without", Row.unit, sides)

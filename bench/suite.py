@@ -56,8 +56,10 @@ def recreate(server: Target) -> None:
     """What a suite does on a server that has no snapshots."""
     if has_table(server):
         server.call("DeleteTable", TableName=TABLE)
+    deadline = time.monotonic() + 60
     while has_table(server):
-        pass
+        if time.monotonic() > deadline:
+            raise WrongAnswer(f"{server.name} still lists a table a minute after its deletion")
     server.create(TABLE, ORDERS, dataset=INDEXED_ORDERS)
 
 
