@@ -8,8 +8,8 @@ from pathlib import Path
 
 from bench import compare, report, workloads
 from bench.compare import REPLAYED_RECORDS, Row
-from bench.databases import empty_database, psql
-from bench.server import BINARY, freshet
+from bench.databases import empty_database
+from bench.server import BINARY, freshet, new_freshet
 from bench.turns import after_warming_up, in_turns, ratio_cells
 from bench.workloads import KEYS, Sample
 
@@ -35,19 +35,9 @@ ROWS = [
 @contextmanager
 def prepared(row: Row, binary: str, folder: Path, seconds: int) -> Iterator[Callable[[], Sample]]:
     """Starts a server for this row alone, fills its table, and yields a function to measure it."""
-    with (
-        empty_database(row.storage, folder) as database,
-        freshet(database, binary=binary) as server,
-    ):
+    with new_freshet(row.storage, folder, binary=binary) as server:
         table = compare.new_table(server, row.workload, row.keys)
-
-        def measure() -> Sample:
-            if row.storage == "postgres":
-                # This frees the WAL's files for reuse. Creating new ones would stall the writes.
-                psql(database, "CHECKPOINT")
-            return row.workload.measure(server, table, seconds, row.keys)
-
-        yield measure
+        yield partial(row.workload.measure, server, table, seconds, row.keys)
 
 
 def compare_row(row: Row, baseline: str, folder: Path, rounds: int, seconds: int) -> None:

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench import floors, prepared, report, workloads
-from bench.databases import empty_database
 from bench.datasets import STREAM
 from bench.peers import Peer
 from bench.prepared import ORDER_COUNT
-from bench.server import Freshet, freshet
+from bench.server import Freshet, new_freshet
 from bench.target import Target, WrongAnswer
 from bench.workloads import KEYS, Sample, Workload
 
@@ -96,7 +95,7 @@ def measure_row(
     samples: dict[str, list[Sample]] = defaultdict(list)
     entrants = [peer for peer in peers if peer.runs_on(row.storage)]
     for _ in range(rounds):
-        with empty_database(row.storage, folder) as database, freshet(database) as server:
+        with new_freshet(row.storage, folder) as server:
             if row.floor:
                 samples[row.floor.title].append(row.floor.measure(server, folder, seconds))
             samples[server.name].append(measure_once(row, server, seconds))

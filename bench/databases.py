@@ -20,6 +20,12 @@ def turn_on_syncs(url: str) -> None:
     psql(url, "SELECT pg_reload_conf()")
 
 
+def recycle_log(database: str) -> None:
+    """Frees PostgreSQL's log files for reuse, since creating new ones would stall the writes."""
+    if database.startswith("postgres"):
+        psql(database, "CHECKPOINT")
+
+
 @contextmanager
 def empty_database(storage: str, folder: Path) -> Iterator[str]:
     """Yields a value for --db."""

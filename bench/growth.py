@@ -3,7 +3,8 @@
 import mmap
 import statistics
 import time
-from collections.abc import Sequence
+import uuid
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
@@ -15,6 +16,7 @@ from bench.datasets import TABLE, item
 from bench.footprint import start_ms
 from bench.server import Freshet, freshet
 from bench.target import Target
+from bench.turns import after_warming_up, in_turns, ratio_cells
 from bench.workloads import GET, KEYS, PUT, QUERY, REPLAY, Sample
 
 # Each database's numbers of items and of tables. Every item has one stream record.
@@ -31,19 +33,22 @@ def fill(database: Path | str, items: int, tables: int) -> None:
             server.create(f"other-{number}")
 
 
-def create_tables(server: Target, prefix: str) -> Sample:
+def create_tables(server: Target) -> Sample:
     began = time.perf_counter()
-    for number in range(20):
-        server.call("CreateTable", TableName=f"{prefix}-{number}", **TABLE)
+    for _ in range(20):
+        server.call("CreateTable", TableName=f"new-{uuid.uuid4().hex}", **TABLE)
     return Sample(20 / (time.perf_counter() - began))
 
 
-def print_growth(title: str, samples: list[list[Sample]]) -> None:
-    small, large = (report.median_rate(each) for each in samples)
+def print_growth(
+    title: str, on_small: Callable[[], Sample], on_large: Callable[[], Sample], rounds: int
+) -> None:
+    samples = after_warming_up(in_turns(on_small, on_large), rounds)
+    small, large = ([sample.rate for sample in side] for side in samples)
     cells = []
     for rate, spread, p99 in map(report.summary, samples):
         cells.append(f"{rate}/s {spread}" + (f", p99 {p99} ms" if p99 else ""))
-    report.print_row(title, *cells, f"{small / large:.2f}x")
+    report.print_row(title, *cells, *ratio_cells(small, large))
 
 
 def hold_in_page_cache(stack: ExitStack, database: Path) -> str:
@@ -62,15 +67,16 @@ def compare_sizes(databases: Sequence[Path | str], rounds: int, seconds: int) ->
     """A database is a file, or else a PostgreSQL URL."""
     files = [database for database in databases if isinstance(database, Path)]
     sizes = (f"{items:,} items, {tables:,} tables" for items, tables in SIZES)
-    report.print_heading("Growth on a file" if files else "Growth on PostgreSQL", *sizes, "Takes")
+    title = "Growth on a file" if files else "Growth on PostgreSQL"
+    report.print_heading(title, *sizes, "Times as long", "Range")
     small, large = (start_ms(database) for database in databases)
     report.print_row(
-        "Start to first answer", f"{small:.0f} ms", f"{large:.0f} ms", f"{large / small:.2f}x"
+        "Start to first answer", f"{small:.0f} ms", f"{large:.0f} ms", f"{large / small:.2f}", ""
     )
 
     with ExitStack() as stack:
         if held := [hold_in_page_cache(stack, file) for file in files]:
-            report.print_row("The file in the kernel's page cache", *held, "")
+            report.print_row("The file in the kernel's page cache", *held, "", "")
         servers = [stack.enter_context(freshet(database)) for database in databases]
         for title, workload in {
             "GetRecords": REPLAY,
@@ -78,17 +84,15 @@ def compare_sizes(databases: Sequence[Path | str], rounds: int, seconds: int) ->
             "Query": QUERY,
             "PutItem": PUT,
         }.items():
-            samples: list[list[Sample]] = [[] for _ in servers]
-            for _ in range(rounds):
-                for server, (items, _), taken in zip(servers, SIZES, samples, strict=True):
-                    taken.append(workload.measure(server, "large", seconds, items))
-            print_growth(title, samples)
-        print_growth(
-            "CreateTable",
-            [[create_tables(each, f"new-{n}") for n in range(rounds)] for each in servers],
-        )
+            on_small, on_large = (
+                partial(workload.measure, server, "large", seconds, items)
+                for server, (items, _) in zip(servers, SIZES, strict=True)
+            )
+            print_growth(title, on_small, on_large, rounds)
+        on_small, on_large = (partial(create_tables, server) for server in servers)
+        print_growth("CreateTable", on_small, on_large, rounds)
         report.print_row(
-            "Peak memory", *(f"{each.memory_mb('VmHWM'):.0f} MB" for each in servers), ""
+            "Peak memory", *(f"{each.memory_mb('VmHWM'):.0f} MB" for each in servers), "", ""
         )
 
 

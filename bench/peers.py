@@ -23,13 +23,13 @@ START_SECONDS = 60
 @dataclass(frozen=True)
 class Peer:
     name: str
-    # "file" or "memory" enters it only for the rows with that storage. Empty enters it for all.
+    # "file" or "memory" enters it only for the rows with that storage. Empty enters it for both.
     storage: str
     # The URL of one that is running, or else a command that starts one.
     source: str
 
     def runs_on(self, storage: str) -> bool:
-        return self.storage in ("", storage)
+        return storage != "postgres" and self.storage in ("", storage)
 
     @contextmanager
     def started(self, folder: Path) -> Iterator[Target]:

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 from bench import report
-from bench.databases import psql, turn_on_syncs
+from bench.databases import psql, recycle_log, turn_on_syncs
 from bench.server import freshet
 from bench.workloads import BATCH, KEYS, PUT, Sample, p99_ms
 
@@ -62,9 +62,8 @@ def run(folder: Path, rounds: int, seconds: int) -> None:
         while has_unused_buffers(url):
             BATCH.drive(server, "bench", 1)
         for _ in range(1 + rounds):
-            psql(url, "CHECKPOINT")
             ours.append(PUT.measure(server, "bench", seconds))
-            psql(url, "CHECKPOINT")
+            recycle_log(url)
             theirs.append(pgbench(url, script, seconds))
     del ours[0], theirs[0]
 

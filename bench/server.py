@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from bench.databases import empty_database
 from bench.target import Target
 
 BINARY = os.environ.get("FRESHET_BINARY", "build/release/freshet")
@@ -17,6 +18,7 @@ BINARY = os.environ.get("FRESHET_BINARY", "build/release/freshet")
 @dataclass
 class Freshet(Target):
     pid: int
+    database: str
     start_ms: float = 0
 
     def memory_mb(self, field: str = "VmRSS") -> float:
@@ -41,7 +43,7 @@ def freshet(database: object, *flags: str, binary: str = BINARY) -> Iterator[Fre
             greeting = process.stdout.readline()
             if not greeting:
                 raise ConnectionError(f"{binary} did not start")
-            server = Freshet("freshet", greeting.split()[-1], process.pid)
+            server = Freshet("freshet", greeting.split()[-1], process.pid, str(database))
             # A server with credentials would refuse these calls, which are not really signed.
             if not any(flag.startswith("--credentials") for flag in flags):
                 server.call("ListTables")
@@ -51,3 +53,13 @@ def freshet(database: object, *flags: str, binary: str = BINARY) -> Iterator[Fre
             # The server may be a script's child. Signal both, and wait until its output closes.
             os.killpg(process.pid, signal.SIGTERM)
             process.stdout.read()
+
+
+@contextmanager
+def new_freshet(storage: str, folder: Path, *flags: str, binary: str = BINARY) -> Iterator[Freshet]:
+    """Serves an empty database, which goes when the block ends."""
+    with (
+        empty_database(storage, folder) as database,
+        freshet(database, *flags, binary=binary) as server,
+    ):
+        yield server

@@ -4,17 +4,16 @@ import json
 import statistics
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
 from bench import report
-from bench.databases import empty_database
 from bench.datasets import INDEXED_ORDERS, key_of, order
 from bench.peers import Peer
 from bench.prepared import query
-from bench.server import freshet
+from bench.server import new_freshet
 from bench.target import Target, WrongAnswer
 
 Start = Callable[[], AbstractContextManager[Target]]
@@ -91,16 +90,10 @@ def print_lives(titles: list[str], start: Start, set_up: Step, put_back: Step, r
     report.print_row(*titles, f"{ready * 1000:,.0f} ms", f"{whole:.1f} s")
 
 
-@contextmanager
-def new_freshet(storage: str, folder: Path, *flags: str) -> Iterator[Target]:
-    with empty_database(storage, folder) as database, freshet(database, *flags) as server:
-        yield server
-
-
 def run(folder: Path, peers: list[Peer], rounds: int) -> None:
     report.print_heading(f"A suite of {TESTS} tests", "Server", "Until the first test", "In all")
     flags = write_project(folder)
-    for storage in ("memory", "file"):
+    for storage in ("memory", "file", "postgres"):
         start = partial(new_freshet, storage, folder)
         restoring = [f"Restoring a snapshot, {storage}", "freshet"]
         print_lives(restoring, partial(start, *flags), snapshot, restore, rounds)

@@ -22,10 +22,13 @@ def in_turns(left: Callable[[], Result], right: Callable[[], Result]) -> Round[R
     return measure
 
 
+def sides_of(pairs: list[tuple[Result, Result]]) -> tuple[list[Result], list[Result]]:
+    return [left for left, _ in pairs], [right for _, right in pairs]
+
+
 def after_warming_up(measure: Round[Result], rounds: int) -> tuple[list[Result], list[Result]]:
     """Each side's results. One more round comes first, and is not counted."""
-    pairs = [measure(number) for number in range(1 + rounds)][1:]
-    return [left for left, _ in pairs], [right for _, right in pairs]
+    return sides_of([measure(number) for number in range(1 + rounds)][1:])
 
 
 def ratio_cells(left: list[float], right: list[float]) -> list[str]:

@@ -8,6 +8,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from bench.databases import recycle_log
 from bench.datasets import FLAT, FLAT_ON_ONE_SHARD, TABLE, Dataset
 from bench.server import Freshet
 from bench.target import AUTHORIZATION, Target, WrongAnswer, count_records
@@ -69,6 +70,8 @@ class Workload:
         self, target: Target, table: str, seconds: int, keys: int = KEYS
     ) -> tuple[int, Sample]:
         """Runs wrk, and returns the number of requests acknowledged, with the sample."""
+        if isinstance(target, Freshet):
+            recycle_log(target.database)
         command = [
             *("wrk", "--threads=1", f"--connections={self.connections}", f"--duration={seconds}s"),
             *("--timeout=60s", f"--header=Authorization: {AUTHORIZATION}"),
