@@ -55,7 +55,8 @@ def parse_options() -> argparse.Namespace:
         nargs="*",
         type=peer,
         metavar="NAME[:file|:memory]=COMMAND|URL",
-        help="a command is run anew for each round, with {port} and {folder} filled in",
+        help="for compare, real-work and suite; "
+        "a command is run anew for each round, with {port} and {folder} filled in",
     )
     parser.add_argument("--part", action="append", choices=PARTS, help="run only these")
     parser.add_argument(
@@ -69,7 +70,8 @@ def parse_options() -> argparse.Namespace:
         "--baseline",
         type=program,
         metavar="BINARY",
-        help="compare with this build of Freshet, or a script that runs one, and do nothing else",
+        help="only compare with this build of Freshet, or a script that runs one; "
+        "a relative path starts at the repository's root",
     )
     parser.add_argument(
         "--backend",
