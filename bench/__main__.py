@@ -10,13 +10,13 @@ from bench import (
     footprint,
     growth,
     postgres,
-    real_work,
     report,
     scaling,
     suite,
 )
 from bench.features import feeds, handlers, journal, loading, snapshots, transfers, vectors
 from bench.peers import peer
+from bench.real_work import rows as real_work
 from bench.target import WrongAnswer
 
 PARTS = [

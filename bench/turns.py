@@ -8,6 +8,8 @@ Result = TypeVar("Result")
 
 # Measures both sides in the round that has the given number.
 Round = Callable[[int], tuple[Result, Result]]
+# Each side's result in every round.
+Sides = tuple[list[Result], list[Result]]
 
 
 def in_turns(left: Callable[[], Result], right: Callable[[], Result]) -> Round[Result]:
@@ -22,12 +24,12 @@ def in_turns(left: Callable[[], Result], right: Callable[[], Result]) -> Round[R
     return measure
 
 
-def sides_of(pairs: list[tuple[Result, Result]]) -> tuple[list[Result], list[Result]]:
+def sides_of(pairs: list[tuple[Result, Result]]) -> Sides[Result]:
     return [left for left, _ in pairs], [right for _, right in pairs]
 
 
-def after_warming_up(measure: Round[Result], rounds: int) -> tuple[list[Result], list[Result]]:
-    """Each side's results. One more round comes first, and is not counted."""
+def after_warming_up(measure: Round[Result], rounds: int) -> Sides[Result]:
+    """One more round comes first, and is not counted."""
     return sides_of([measure(number) for number in range(1 + rounds)][1:])
 
 
