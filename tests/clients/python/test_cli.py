@@ -3,7 +3,7 @@ from harness.checkout import snippets
 
 def test_the_guides_commands_work_and_work_again(serve, run):
     account = serve("--shards", "1").account()
-    script = snippets("docs/clients.md", "bash")[0]
+    script = "\n".join(snippets("docs/clients.md", "bash"))
 
     for _ in range(2):
         assert run(account, "bash", "-e", "-c", script).stdout == "INSERT\tcafé\n"
