@@ -58,7 +58,12 @@ def parse_options() -> argparse.Namespace:
         help="for compare, real-work and suite; "
         "a command is run anew for each round, with {port} and {folder} filled in",
     )
-    parser.add_argument("--part", action="append", choices=PARTS, help="run only these")
+    parser.add_argument(
+        "--part",
+        action="append",
+        choices=PARTS,
+        help="run only these; postgres sets PutItem beside pgbench storing the same rows",
+    )
     parser.add_argument(
         "--only",
         action="append",

@@ -4,6 +4,7 @@ import sys
 import uuid
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from bench import floors, prepared, report, workloads
@@ -101,8 +102,8 @@ def measure_row(
             samples[server.name].append(measure_once(row, server, seconds))
         for peer in list(entrants):
             try:
-                with peer.started(folder) as target:
-                    samples[peer.name].append(measure_once(row, target, seconds))
+                sample = peer.measure_anew(folder, partial(measure_once, row, seconds=seconds))
+                samples[peer.name].append(sample)
             except WrongAnswer as wrong:
                 print(f"No score for {row.title}: {wrong}", file=sys.stderr)
                 entrants.remove(peer)

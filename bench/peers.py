@@ -9,13 +9,14 @@ import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from bench.target import Target
+from bench.turns import Result
 
 START_SECONDS = 60
 
@@ -30,6 +31,11 @@ class Peer:
 
     def runs_on(self, storage: str) -> bool:
         return storage != "postgres" and self.storage in ("", storage)
+
+    def measure_anew(self, folder: Path, measure: Callable[[Target], Result]) -> Result:
+        """A peer may slow with each record that it stores, so none is measured twice."""
+        with self.started(folder) as server:
+            return measure(server)
 
     @contextmanager
     def started(self, folder: Path) -> Iterator[Target]:

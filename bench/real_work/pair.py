@@ -30,8 +30,7 @@ class Pair:
 
     def on_peer(self, peer: Peer, folder: Path, rounds: int, seconds: int) -> Sides[float]:
         def on_new_peer(side: Prepare) -> float:
-            with peer.started(folder) as server:
-                return side(server, seconds)()
+            return peer.measure_anew(folder, lambda server: side(server, seconds)())
 
         pairs = [(on_new_peer(self.work), on_new_peer(self.base)) for _ in range(rounds)]
         return sides_of(pairs)

@@ -15,7 +15,7 @@ from bench.server import freshet, new_freshet
 from bench.target import REGION, Target, WrongAnswer, headers_for
 from bench.turns import Sides, after_warming_up, in_turns
 
-KEYS = 2_000
+SIGNED_KEYS = 2_000
 
 
 def signed(call: Call, url: str) -> str:
@@ -26,13 +26,13 @@ def signed(call: Call, url: str) -> str:
 
 
 def filled_table(server: Target) -> str:
-    table = compare.new_table(server, workloads.GET, KEYS)
-    server.check_filled(table, KEYS)
+    table = compare.new_table(server, workloads.GET, SIGNED_KEYS)
+    server.check_filled(table, SIGNED_KEYS)
     return table
 
 
 def signed_gets(server: Target, table: str, seconds: int) -> Measure:
-    requests = [signed(prepared.get(table, key), server.url) for key in range(KEYS)]
+    requests = [signed(prepared.get(table, key), server.url) for key in range(SIGNED_KEYS)]
     return lambda: prepared.send(server, requests, seconds)[1].rate
 
 
@@ -59,8 +59,8 @@ class Signatures:
 
     def on_peer(self, peer: Peer, folder: Path, rounds: int, seconds: int) -> Sides[float]:
         """Filling a peer takes false signatures, so one that gets this far has only the base."""
-        rates = []
-        for _ in range(rounds):
-            with peer.started(folder) as server:
-                rates.append(signed_gets(server, filled_table(server), seconds)())
-        return [], rates
+
+        def measure(server: Target) -> float:
+            return signed_gets(server, filled_table(server), seconds)()
+
+        return [], [peer.measure_anew(folder, measure) for _ in range(rounds)]

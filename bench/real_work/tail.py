@@ -28,8 +28,7 @@ class Tail:
             return after_warming_up(lambda _number: measure(), rounds)
 
     def on_peer(self, peer: Peer, folder: Path, rounds: int, seconds: int) -> Sides[float]:
-        pairs = []
-        for _ in range(rounds):
-            with peer.started(folder) as server:
-                pairs.append(prepare(server, seconds)())
-        return sides_of(pairs)
+        def measure(server: Target) -> tuple[float, float]:
+            return prepare(server, seconds)()
+
+        return sides_of([peer.measure_anew(folder, measure) for _ in range(rounds)])

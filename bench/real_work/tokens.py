@@ -1,6 +1,5 @@
 """Transactions in eight accounts, with and without idempotency tokens."""
 
-import uuid
 from functools import partial
 
 from bench import prepared
@@ -31,9 +30,11 @@ def transact(server: Target, tables: dict[str, Target], seconds: int, *, has_tok
 
 
 def transactions(server: Target, seconds: int, *, has_token: bool) -> Measure:
+    """Both sides share the tables, since a table's name decides which committer it gets."""
     # The tables' names differ, since not every peer keeps accounts apart.
-    tables = {uuid.uuid4().hex: Target(server.name, server.url, access_key=key) for key in ACCOUNTS}
+    tables = {f"account-{key}": Target(server.name, server.url, access_key=key) for key in ACCOUNTS}
     for table, account in tables.items():
-        account.create(table, 1000)
+        if table not in account.call("ListTables")["TableNames"]:
+            account.create(table, 1000)
         account.reconnect()
     return partial(transact, server, tables, seconds, has_token=has_token)
